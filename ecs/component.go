@@ -1,0 +1,132 @@
+package ecs
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/molt-engine/molt/internal/value"
+)
+
+// The generic functions here are shells that pass a nil *T as the key of the type:
+// they are compiled again for each T, on every save.
+
+// Get returns e's component of type T, or nil if it has none or is not alive.
+// The pointer lasts until the next structural change is applied.
+func Get[T any](w *World, e Entity) *T { return (*T)(w.get(e, (*T)(nil))) }
+
+// Has reports whether e is alive and has a component of type T.
+func Has[T any](w *World, e Entity) bool { return w.get(e, (*T)(nil)) != nil }
+
+// Set gives e the component, adding it or overwriting the one it has. It panics if e is not alive.
+func Set[T any](w *World, e Entity, component T) {
+	at, waits := w.place(e, (*T)(nil))
+	*(*T)(at) = component
+	if waits {
+		w.settle()
+	}
+}
+
+// Remove takes the component of type T from e. It does nothing if e has none or is not alive.
+func Remove[T any](w *World, e Entity) { w.remove(e, (*T)(nil)) }
+
+// Default returns a deep copy of the value that T was registered with.
+func Default[T any](w *World) T { return *(*T)(w.copyOfDefault((*T)(nil))) }
+
+// OnAdd calls observer after a T is added to any entity, by spawning or by [Set].
+// Changes that an observer makes are applied after it returns.
+// Observers belong to the process: a game adds them in its Load stage. A reload does not call them.
+func OnAdd[T any](w *World, observer func(Entity, *T)) {
+	w.observe((*T)(nil), true, func(e Entity, at unsafe.Pointer) { observer(e, (*T)(at)) })
+}
+
+// OnRemove calls observer just before a T leaves any entity, by [Remove] or because the entity is
+// destroyed. The entity still has all its components. The rules of [OnAdd] apply.
+func OnRemove[T any](w *World, observer func(Entity, *T)) {
+	w.observe((*T)(nil), false, func(e Entity, at unsafe.Pointer) { observer(e, (*T)(at)) })
+}
+
+//go:noinline
+func (w *World) get(e Entity, key any) unsafe.Pointer {
+	c := core(w)
+	return c.get(e, c.componentOf(key))
+}
+
+func (w *world) get(e Entity, c *component) unsafe.Pointer {
+	if !w.Store.Alive(stored(e)) {
+		return nil
+	}
+	if change := w.changeOf(e); change != nil {
+		if change.destroy || !change.want.Has(c.ID) {
+			return nil
+		}
+		if at := w.waiting.valueOf(change, c); at != nil {
+			return at
+		}
+	}
+	return w.Get(stored(e), c.ID)
+}
+
+// place returns where to write e's component, and whether that is a waiting change.
+//
+//go:noinline
+func (w *World) place(e Entity, key any) (at unsafe.Pointer, waits bool) {
+	c := core(w)
+	return c.place(e, c.componentOf(key))
+}
+
+func (w *world) place(e Entity, c *component) (at unsafe.Pointer, waits bool) {
+	if at := w.get(e, c); at != nil {
+		return at, false
+	}
+	if !w.alive(e) {
+		panic(fmt.Sprintf("ecs: cannot set %s on %v, which is not alive; check World.Alive first", source(c.Type), e))
+	}
+	if w.depth > 0 || w.observed.Has(c.ID) {
+		return w.waiting.add(w.change(e), c), true
+	}
+	from := w.TableOf(stored(e))
+	w.move(e, from, w.Toggled(from, c.ID))
+	return w.Get(stored(e), c.ID), false
+}
+
+//go:noinline
+func (w *World) remove(e Entity, key any) {
+	c := core(w)
+	c.remove(e, c.componentOf(key))
+}
+
+func (w *world) remove(e Entity, c *component) {
+	if w.get(e, c) == nil {
+		return
+	}
+	if w.depth > 0 || w.observed.Has(c.ID) {
+		change := w.change(e)
+		change.want.Remove(c.ID)
+		change.keep.Remove(c.ID)
+		w.Version++
+		w.settle()
+		return
+	}
+	from := w.TableOf(stored(e))
+	w.move(e, from, w.Toggled(from, c.ID))
+}
+
+//go:noinline
+func (w *World) copyOfDefault(key any) unsafe.Pointer {
+	c := core(w).componentOf(key)
+	if c.Plain() {
+		return c.Default
+	}
+	return value.Clone(c.Type, c.Default)
+}
+
+//go:noinline
+func (w *World) observe(key any, added bool, observer func(Entity, unsafe.Pointer)) {
+	c := core(w).componentOf(key)
+	core(w).observed.Add(c.ID)
+	if added {
+		c.onAdd = append(c.onAdd, observer)
+	} else {
+		c.onRemove = append(c.onRemove, observer)
+	}
+}

@@ -1,0 +1,135 @@
+package snapshot
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/value"
+	"github.com/molt-engine/molt/reload/manifest"
+)
+
+// funcs follows named functions by their symbol, and literals that capture nothing by their place in the source.
+type funcs struct {
+	packages []manifest.Package
+	versions []codeVersion        // the program, then each patch
+	symbols  map[string][]uintptr // the program's functions; built when first needed
+}
+
+type codeVersion struct {
+	from     uintptr
+	literals []manifest.Literal
+}
+
+func (f *funcs) init(packages []manifest.Package, literals []manifest.Literal) {
+	f.packages, f.versions = packages, []codeVersion{{0, literals}}
+}
+
+// isLiteral reports whether a symbol names a function literal: f.func1, or f.func1.2 within that one.
+func isLiteral(symbol string) bool {
+	last := strings.TrimPrefix(symbol[strings.LastIndex(symbol, ".")+1:], "func")
+	return last != "" && strings.Trim(last, "0123456789") == ""
+}
+
+// isNamed reports whether a symbol names a function or method expression that needs no closure.
+func isNamed(symbol string) bool {
+	return !isLiteral(symbol) && !strings.ContainsAny(symbol[strings.LastIndex(symbol, "/")+1:], "-[") && !strings.HasPrefix(symbol, "reflect.")
+}
+
+func (f *funcs) Describe(fn unsafe.Pointer) value.Func {
+	entry := *(*uintptr)(fn)
+	described := value.Func{Symbol: physicalFunc(entry).Name()}
+	if described.Captures = !isNamed(described.Symbol); !isLiteral(described.Symbol) {
+		return described
+	}
+	var literals []manifest.Literal
+	for _, v := range f.versions {
+		if entry >= v.from {
+			literals = v.literals
+		}
+	}
+	file, line := position(entry)
+	if l, ok := only(literals, func(l manifest.Literal) bool { return l.File == file && l.Line == line }); ok && !l.Captures {
+		described.Captures = false
+		described.Literal = value.Literal{Decl: l.Decl, Index: l.Index, Of: l.Of, Signature: l.Signature, Hash: l.Hash}
+	}
+	return described
+}
+
+func only[T any](list []T, match func(T) bool) (found T, ok bool) {
+	i := slices.IndexFunc(list, match)
+	if i < 0 || slices.ContainsFunc(list[i+1:], match) {
+		return found, false
+	}
+	return list[i], true
+}
+
+func (f *funcs) Find(want value.Func, old, new *schema.Type) unsafe.Pointer {
+	if want.Captures {
+		return nil
+	}
+	for _, pkg := range f.packages {
+		if want.Literal.Decl != "" || !strings.HasPrefix(want.Symbol, symbolPrefix(pkg.Path)) {
+			continue
+		}
+		for _, fn := range pkg.Funcs {
+			if v := reflect.ValueOf(fn); physicalFunc(v.Pointer()).Name() == want.Symbol && v.CanConvert(new.Go) {
+				return funcValue(v.Pointer())
+			}
+		}
+		return nil
+	}
+	// Nothing tells the type of what is found from here on, so the variable's must be what it was.
+	if old.Signature != new.Signature {
+		return nil
+	}
+	if f.symbols == nil {
+		f.symbols = map[string][]uintptr{}
+		for fn := range allFuncs() {
+			f.symbols[fn.Name()] = append(f.symbols[fn.Name()], fn.Entry())
+		}
+	}
+	if want.Literal.Decl != "" {
+		return f.findLiteral(want.Literal)
+	}
+	if entries := f.symbols[want.Symbol]; len(entries) == 1 && isNamed(want.Symbol) { // two are assembly and its wrapper
+		return funcValue(entries[0])
+	}
+	return nil
+}
+
+// symbolPrefix returns how the symbols of a package begin.
+func symbolPrefix(path string) string {
+	last := strings.LastIndex(path, "/") + 1
+	return path[:last] + strings.ReplaceAll(path[last:], ".", "%2e") + "."
+}
+
+// findLiteral looks for the same text in the same declaration or, if the declaration
+// has as many literals as before, for the one in the same position.
+func (f *funcs) findLiteral(want value.Literal) unsafe.Pointer {
+	literals := f.versions[0].literals
+	i := slices.IndexFunc(literals, func(l manifest.Literal) bool { return l.Decl == want.Decl && l.Hash == want.Hash })
+	if i < 0 {
+		i = slices.IndexFunc(literals, func(l manifest.Literal) bool { return l.Decl == want.Decl && l.Index == want.Index && l.Of == want.Of })
+	}
+	if i < 0 || literals[i].Captures || literals[i].Signature != want.Signature {
+		return nil
+	}
+	l := literals[i]
+	if _, alone := only(literals, func(o manifest.Literal) bool { return o.File == l.File && o.Line == l.Line }); !alone {
+		return nil
+	}
+	for symbol, entries := range f.symbols { // any copy that inlining made will do
+		if isLiteral(symbol) && startLine(physicalFunc(entries[0])) == l.Line {
+			if file, _ := position(entries[0]); file == l.File {
+				return funcValue(entries[0])
+			}
+		}
+	}
+	return nil
+}
+
+// funcValue returns a function value for code that captures nothing: a pointer to its address.
+func funcValue(entry uintptr) unsafe.Pointer { return unsafe.Pointer(&entry) }

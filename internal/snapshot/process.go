@@ -1,0 +1,213 @@
+package snapshot
+
+import (
+	"math/bits"
+	"reflect"
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/molt-engine/molt/ecs"
+	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/value"
+	"github.com/molt-engine/molt/reload/manifest"
+)
+
+// Config says what a process's state consists of. Only World is needed.
+type Config struct {
+	World    *ecs.World
+	Anchors  []any                   // what pointers to the scene and the app become
+	Renamed  map[string]reflect.Type // by the old type's name, with or without its package
+	Packages []manifest.Package
+	Facts    manifest.Facts
+	Warn     func(string) // for what shows only later, while the game runs
+}
+
+// Process takes and restores the snapshots of one game. Use it between ticks, from one goroutine at a time.
+type Process struct {
+	Config
+	Parked Parked
+
+	store     *store.Store
+	catalog   schema.Catalog
+	encoder   value.Encoder
+	funcs     funcs
+	hookSets  map[*schema.Type]hookSet
+	variables []*holder
+	declared  []string
+	handover  *handover
+}
+
+// holder is the live side of an owner.
+type holder struct {
+	owner
+	t         *schema.Type
+	at, def   unsafe.Pointer
+	component *store.Component
+	skip      bool
+}
+
+// New returns the Process for a game whose types are all registered. The present
+// values of its package variables count as their initial ones.
+func New(c Config) *Process {
+	p := &Process{Config: c, store: store.Of((*store.Handle)(c.World)), hookSets: map[*schema.Type]hookSet{}}
+	p.funcs.init(c.Packages, c.Facts.Literals)
+	p.encoder = value.Encoder{Catalog: &p.catalog, Funcs: &p.funcs}
+	p.catalog.Declared = declarations(c.Packages, c.Facts)
+	for _, pkg := range c.Packages {
+		p.catalog.Packages = append(p.catalog.Packages, pkg.Path)
+	}
+	for _, c := range p.store.Components { // a library's components are looked into like the game's
+		p.catalog.Packages = append(p.catalog.Packages, libraryOf(c.Type))
+	}
+	for name := range c.Facts.Types {
+		p.declared = append(p.declared, name)
+	}
+	slices.Sort(p.declared)
+	for _, pkg := range c.Packages {
+		for _, v := range pkg.Vars {
+			name, pointer := pkg.Path+"."+v.Name, reflect.ValueOf(v.Value)
+			facts := c.Facts.Vars[name]
+			p.variables = append(p.variables, &holder{
+				owner: owner{Kind: variable, Name: name, Place: facts.Place, Recipe: facts.Recipe, Unguarded: facts.Unguarded},
+				t:     p.catalog.Of(pointer.Type().Elem()), at: pointer.UnsafePointer(), skip: facts.Skip,
+			})
+		}
+	}
+	p.recordBaselines()
+	return p
+}
+
+// libraryOf returns a type's package, unless that is in the standard library.
+func libraryOf(t reflect.Type) string {
+	for _, r := range t.PkgPath() {
+		if r == '.' {
+			return t.PkgPath()
+		} else if r == '/' {
+			break
+		}
+	}
+	return ""
+}
+
+// Patched tells the process that code from the given address on was compiled from source with these facts.
+func (p *Process) Patched(from uintptr, facts manifest.Facts) {
+	p.funcs.versions = append(p.funcs.versions, codeVersion{from, facts.Literals})
+	p.Facts = facts
+	for _, v := range p.variables {
+		v.Unguarded = facts.Vars[v.Name].Unguarded
+	}
+}
+
+// recordBaselines hashes each variable, so that a later process can tell whether the game has changed it.
+func (p *Process) recordBaselines() {
+	if len(p.variables) == 0 {
+		return
+	}
+	var roots []value.Root
+	for _, v := range p.variables {
+		roots = append(roots, value.Root{Type: v.t, At: v.at, Count: 1, Omit: v.skip || v.racy()})
+	}
+	data, err := p.encode(nil, roots, nil, 100*time.Millisecond)
+	img, openErr := value.Open(p.encoder.Finish(), data)
+	for i, v := range p.variables {
+		if err == nil && openErr == nil && !roots[i].Omit { // without a baseline, a variable counts as changed
+			v.Baseline, _ = img.Digest(i)
+		}
+	}
+}
+
+// racy reports whether reading a variable while goroutines run could crash the process.
+func (h *holder) racy() bool { return h.Unguarded && !h.t.Plain() }
+
+func (p *Process) encode(buf []byte, roots []value.Root, copies *value.Copies, patience time.Duration) ([]byte, error) {
+	if p.encoder.Copies, p.encoder.Patience = copies, 0; p.Facts.Concurrent {
+		p.encoder.Patience = patience
+	}
+	return p.encoder.Append(buf, roots)
+}
+
+// holders lists the components by ID, then the resources, event queues and variables.
+func (p *Process) holders() (all []*holder) {
+	for _, c := range p.store.Components {
+		t := p.catalog.Of(c.Type)
+		all = append(all, &holder{owner: owner{Kind: component, Name: t.Name}, t: t, def: c.Default, component: c})
+	}
+	for _, r := range p.store.Resources {
+		h := &holder{owner: owner{Kind: resource}, t: p.catalog.Of(r.Type), at: r.Value, def: r.Default}
+		if h.Name = h.t.Name; r.Event != nil {
+			h.Kind, h.Name = event, p.catalog.Of(r.Event).Name
+		}
+		all = append(all, h)
+	}
+	return append(all, p.variables...)
+}
+
+// liveRoots returns the state that hooks are called on.
+func (p *Process) liveRoots() (roots []value.Root) {
+	for _, t := range p.store.Tables {
+		for _, c := range t.Components {
+			roots = append(roots, p.columnRoot(t, c))
+		}
+	}
+	for _, h := range p.holders() {
+		if h.Kind != component && !h.skip {
+			roots = append(roots, value.Root{Type: h.t, At: h.at, Count: 1})
+		}
+	}
+	return roots
+}
+
+func (p *Process) columnRoot(t *store.Table, c *store.Component) value.Root {
+	root := value.Root{Type: p.catalog.Of(c.Type), Count: t.Len()}
+	if root.Count > 0 {
+		root.At, _ = t.Column(c.ID, 0)
+	}
+	return root
+}
+
+// declarations gathers what the source says about each named type.
+func declarations(packages []manifest.Package, facts manifest.Facts) map[string]schema.Declared {
+	constants := map[string][]schema.Constant{}
+	for _, pkg := range packages {
+		for _, c := range pkg.Consts {
+			v := reflect.ValueOf(c.Value)
+			if name := schema.NameOf(v.Type()); v.CanInt() {
+				constants[name] = append(constants[name], schema.Constant{Name: c.Name, Value: uint64(v.Int())})
+			} else if v.CanUint() {
+				constants[name] = append(constants[name], schema.Constant{Name: c.Name, Value: v.Uint()})
+			}
+		}
+	}
+	declared := map[string]schema.Declared{}
+	for name, t := range facts.Types {
+		declared[name] = schema.Declared{Skip: t.Skip, Place: t.Place, Enum: enumOf(constants[name], t)}
+	}
+	return declared
+}
+
+// enumOf tells an enum from a quantity with a few named amounts, such as Health and MaxHealth,
+// whose values must not follow the constants.
+func enumOf(constants []schema.Constant, t manifest.Type) *schema.Enum {
+	var singleBits uint64
+	for _, c := range constants {
+		if bits.OnesCount64(c.Value) == 1 {
+			singleBits |= c.Value
+		}
+	}
+	onlyBits := !slices.ContainsFunc(constants, func(c schema.Constant) bool { return c.Value&^singleBits != 0 })
+	values := make([]int64, len(constants))
+	for i, c := range constants {
+		values[i] = int64(c.Value)
+	}
+	slices.Sort(values)
+	values = slices.Compact(values)
+	counts := len(values) > 1 && values[len(values)-1]-values[0] < 2*int64(len(values))
+	dense := len(values) > 1 && values[len(values)-1]-values[0] < int64(len(values))
+	flags := onlyBits && (t.Shift && (t.Iota || len(values) > 1) || !t.Iota && !dense && bits.OnesCount64(singleBits) >= 3)
+	if len(constants) == 0 || !t.Iota && !counts && !flags {
+		return nil
+	}
+	return &schema.Enum{Constants: constants, Flags: flags}
+}

@@ -1,0 +1,153 @@
+// Package store keeps entities and their component columns in arche, and is the only
+// package that imports it. It adds what arche lacks: a directory of tables in an order
+// that a snapshot reproduces, checked handles, a guard for the garbage collector and a
+// bulk restore. Every change is immediate; package ecs builds deferral on top.
+package store
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	arche "github.com/mlange-42/arche/ecs"
+)
+
+// Entity is a slot and the generation of its occupant.
+type Entity struct{ Index, Gen uint32 }
+
+// Store holds one world's entities, components and resources.
+type Store struct {
+	Components []*Component // by ID
+	Resources  []*Resource
+	Tables     []*Table // in order of creation; the first holds entities without components
+	Version    uint64   // grows with every change to which rows exist or where they are
+
+	locations *[]location
+	pool      *entityPool
+	byArch    []*Table
+	byMask    map[Mask]*Table
+	held      []unsafe.Pointer
+	world     arche.World
+}
+
+// Init prepares s, which must not move afterwards.
+func (s *Store) Init() {
+	const firstCapacity = 16 // arche's 128 wastes memory in games with hundreds of small tables
+	s.world = arche.NewWorld(firstCapacity)
+	s.locations = (*[]location)(unsafe.Add(unsafe.Pointer(&s.world), locationsOffset))
+	s.pool = (*entityPool)(unsafe.Add(unsafe.Pointer(&s.world), poolOffset))
+	s.byMask = map[Mask]*Table{}
+	s.Table(Mask{})
+}
+
+// Handle refers to a Store without naming its type. ecs.World is defined as a Handle, which keeps
+// arche and reflect out of the export data that every compile of a game reads.
+type Handle struct{ store unsafe.Pointer }
+
+// NewHandle returns a handle on s.
+func NewHandle(s *Store) Handle { return Handle{unsafe.Pointer(s)} }
+
+// Of returns the store that h refers to.
+func Of(h *Handle) *Store { return (*Store)(h.store) }
+
+// Len returns the number of entities.
+func (s *Store) Len() int { return len(s.pool.entities) - 1 - int(s.pool.available) }
+
+// Slots returns one more than the highest Index ever handed out.
+func (s *Store) Slots() int { return len(s.pool.entities) }
+
+// Alive reports whether e exists. Any bit pattern is a safe argument.
+func (s *Store) Alive(e Entity) bool {
+	slots := s.pool.entities
+	return int(e.Index) < len(slots) && e.Index > 0 && slots[e.Index] == e
+}
+
+// Get returns the address of a component of a live entity, or nil.
+func (s *Store) Get(e Entity, id ID) unsafe.Pointer {
+	at := &(*s.locations)[e.Index]
+	column := at.arch.layout(id) // an absent column has no base and no stride
+	return unsafe.Add(column.pointer, uintptr(column.itemSize)*uintptr(at.index))
+}
+
+// TableOf returns the table of a live entity.
+func (s *Store) TableOf(e Entity) *Table {
+	return s.byArch[(*s.locations)[e.Index].arch.archetypeData.index]
+}
+
+// Spawn adds a row of zero values to t.
+func (s *Store) Spawn(t *Table) Entity {
+	t.checkRoom(1)
+	e := fromArche(s.world.NewEntity(archeIDs(t.ids)...))
+	s.arrived(t, e)
+	return e
+}
+
+// SpawnMany adds n rows of zero values to the end of t.
+func (s *Store) SpawnMany(t *Table, n int) {
+	if n == 0 {
+		return
+	}
+	t.checkRoom(n)
+	if t.arch == nil {
+		s.Spawn(t) // arche reveals a table only through an entity in it
+		n--
+	}
+	if n > 0 {
+		s.world.Batch().New(n, archeIDs(t.ids)...)
+	}
+	s.Version++
+}
+
+// Destroy removes a live entity.
+func (s *Store) Destroy(e Entity) {
+	from := s.TableOf(e)
+	if len(from.guarded) > 0 {
+		s.hold(from, e)
+		defer s.release()
+	}
+	s.world.RemoveEntity(e.arche())
+	s.Version++
+}
+
+// Move takes a live entity from its table to another. New components are zero.
+func (s *Store) Move(e Entity, from, to *Table) {
+	if from == to {
+		return
+	}
+	to.checkRoom(1)
+	if len(from.guarded) > 0 {
+		s.hold(from, e)
+		defer s.release()
+	}
+	way := from.wayTo(to)
+	s.world.Exchange(e.arche(), archeIDs(way.add), archeIDs(way.remove))
+	s.arrived(to, e)
+}
+
+func (s *Store) arrived(t *Table, e Entity) {
+	s.Version++
+	if t.arch == nil {
+		s.bind(t, (*s.locations)[e.Index].arch)
+	}
+}
+
+func (s *Store) bind(t *Table, arch *archetype) {
+	t.arch = arch
+	index := int(arch.archetypeData.index)
+	for len(s.byArch) <= index {
+		s.byArch = append(s.byArch, nil)
+	}
+	s.byArch[index] = t
+}
+
+// Register adds a component type. defaults points to a value of it.
+func (s *Store) Register(t reflect.Type, defaults unsafe.Pointer) (*Component, error) {
+	if len(s.Components) == MaxComponents {
+		return nil, fmt.Errorf("cannot register %v: a game has at most %d component types, molt's own included; "+
+			"merge types that always appear together, or turn markers into a field", t, MaxComponents)
+	}
+	arche.TypeID(&s.world, t)
+	c := &Component{ID: ID(len(s.Components)), Type: t, Size: t.Size(), Default: defaults, pointers: pointerOffsets(nil, t, 0)}
+	s.Components = append(s.Components, c)
+	return c, nil
+}
