@@ -14,6 +14,10 @@ import (
 // The pointer lasts until the next structural change is applied.
 func Get[T any](w *World, e Entity) *T { return (*T)(w.get(e, (*T)(nil))) }
 
+// Lingering is like [Get], but also finds the component of an entity whose destruction is waiting. It is for
+// data that links entities to each other, which must stay whole until an [OnRemove] observer has mended it.
+func Lingering[T any](w *World, e Entity) *T { return (*T)(w.lingering(e, (*T)(nil))) }
+
 // Has reports whether e is alive and has a component of type T.
 func Has[T any](w *World, e Entity) bool { return w.get(e, (*T)(nil)) != nil }
 
@@ -51,12 +55,20 @@ func (w *World) get(e Entity, key any) unsafe.Pointer {
 	return c.get(e, c.componentOf(key))
 }
 
-func (w *world) get(e Entity, c *component) unsafe.Pointer {
+//go:noinline
+func (w *World) lingering(e Entity, key any) unsafe.Pointer {
+	c := core(w)
+	return c.find(e, c.componentOf(key), true)
+}
+
+func (w *world) get(e Entity, c *component) unsafe.Pointer { return w.find(e, c, false) }
+
+func (w *world) find(e Entity, c *component, lingering bool) unsafe.Pointer {
 	if !w.Store.Alive(stored(e)) {
 		return nil
 	}
 	if change := w.changeOf(e); change != nil {
-		if change.destroy || !change.want.Has(c.ID) {
+		if change.destroy && !lingering || !change.want.Has(c.ID) {
 			return nil
 		}
 		if at := w.waiting.valueOf(change, c); at != nil {
@@ -117,8 +129,10 @@ func (w *World) copyOfDefault(key any) unsafe.Pointer {
 	if c.Plain() {
 		return c.Default
 	}
-	return value.Clone(c.Type, c.Default)
+	return c.cloneDefault()
 }
+
+func (c *component) cloneDefault() unsafe.Pointer { return value.Clone(c.Type, c.Default) }
 
 //go:noinline
 func (w *World) observe(key any, added bool, observer func(Entity, unsafe.Pointer)) {

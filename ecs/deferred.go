@@ -14,7 +14,6 @@ type changes struct {
 	values    []stagedValue
 	staged    []*component // those whose stage is in use
 	destroyed int
-	applying  bool
 }
 
 type change struct {
@@ -112,19 +111,56 @@ func (w *world) settle() {
 }
 
 func (w *world) applyAll() {
-	w.depth, w.waiting.applying = 1, true // what observers change joins the end of the list
-	defer func() { w.depth, w.waiting.applying = 0, false }()
+	defer w.release(w.hold()) // what observers change joins the end of the list
 	for i := 0; i < len(w.waiting.list); i++ {
 		if !w.waiting.list[i].entity.IsZero() { // zero: applied before an observer panicked
 			w.apply(i)
+		}
+		if i == len(w.waiting.list)-1 {
+			for _, observer := range w.onSettled {
+				observer()
+			}
 		}
 	}
 	w.waiting.reset()
 }
 
+// hold makes changes wait until release, which also closes any query that a panic left open meanwhile.
+func (w *world) hold() (depth int) {
+	w.depth++
+	w.holds++
+	return w.depth - 1
+}
+
+func (w *world) release(depth int) { w.depth, w.holds = depth, w.holds-1 }
+
+// Batch calls f, and makes its structural changes wait for its end as they would for a query's.
+//
+//go:noinline
+func (w *World) Batch(f func()) {
+	c := core(w)
+	func() {
+		defer c.release(c.hold())
+		f()
+	}()
+	c.settle()
+}
+
+// OnSettled calls observer each time that the waiting changes have all been applied and
+// announced to [OnAdd] and [OnRemove] observers. The rules of those apply.
+//
+//go:noinline
+func (w *World) OnSettled(observer func()) { core(w).onSettled = append(core(w).onSettled, observer) }
+
 func (w *world) apply(index int) {
 	e := w.waiting.list[index].entity
 	from := w.TableOf(stored(e))
+	if c := &w.waiting.list[index]; c.destroy && c.want.Minus(c.keep).And(w.observed) != (store.Mask{}) {
+		// Observers hear of the addition and then of the removal, as they would outside a query.
+		c.destroy = false
+		w.waiting.destroyed--
+		defer w.destroy(e)
+	}
 	if from.Mask.Meets(&w.observed) {
 		w.announceRemovals(index, from)
 	}

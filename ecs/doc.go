@@ -9,6 +9,7 @@
 //   - One entity: [Get], [Has], [Set], [Remove], [Default].
 //   - Many entities: [Query], with [With], [Without] and [IncludeInactive]; [Chunks] for whole columns.
 //   - React to changes: [OnAdd], [OnRemove].
+//   - Types chosen at run time, for tools: [Kind].
 //   - State that exists once: [Resource].
 //   - Messages between systems: [Send], [Events].
 //

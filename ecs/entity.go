@@ -37,3 +37,6 @@ func entitiesOf(t *store.Table) []Entity {
 	column := t.Entities()
 	return unsafe.Slice((*Entity)(unsafe.Pointer(unsafe.SliceData(column))), len(column))
 }
+
+// Slot returns a small number that no other live entity of the world has, for indexing tables of one's own.
+func (e Entity) Slot() int { return int(e.index) }

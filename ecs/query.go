@@ -27,7 +27,7 @@ func Query[V any](w *World) iter.Seq2[Entity, V] {
 	// The compiler inlines this closure and the loop body into the caller, as long as it has no defer.
 	return func(yield func(Entity, V) bool) {
 		var v V
-		words := unsafe.Sizeof(v) / unsafe.Sizeof(uintptr(0)) // a constant, so the branches on it vanish
+		words := unsafe.Sizeof(v) / wordSize // a constant, so the branches on it vanish
 		runs := w.open((*V)(nil))
 	all:
 		for r := range runs {
@@ -36,22 +36,22 @@ func Query[V any](w *World) iter.Seq2[Entity, V] {
 			for i, e := range run.entities {
 				// V is made of pointers to components, and the run has a column for each word of it.
 				var v V
-				fields, row := (*[4]unsafe.Pointer)(unsafe.Pointer(&v)), uintptr(i)
+				fields, row := unsafe.Pointer(&v), uintptr(i)
 				if words > 0 {
-					fields[0] = unsafe.Add(c0.base, row*c0.stride)
+					*(*unsafe.Pointer)(unsafe.Add(fields, 0*wordSize)) = unsafe.Add(c0.base, row*c0.stride)
 				}
 				if words > 1 {
-					fields[1] = unsafe.Add(c1.base, row*c1.stride)
+					*(*unsafe.Pointer)(unsafe.Add(fields, 1*wordSize)) = unsafe.Add(c1.base, row*c1.stride)
 				}
 				if words > 2 {
-					fields[2] = unsafe.Add(c2.base, row*c2.stride)
+					*(*unsafe.Pointer)(unsafe.Add(fields, 2*wordSize)) = unsafe.Add(c2.base, row*c2.stride)
 				}
 				if words > 3 {
-					fields[3] = unsafe.Add(c3.base, row*c3.stride)
+					*(*unsafe.Pointer)(unsafe.Add(fields, 3*wordSize)) = unsafe.Add(c3.base, row*c3.stride)
 				}
 				if words > 4 {
 					for k, c := range run.rest {
-						*(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(&v), uintptr(4+k)*unsafe.Sizeof(row))) = unsafe.Add(c.base, row*c.stride)
+						*(*unsafe.Pointer)(unsafe.Add(fields, uintptr(4+k)*wordSize)) = unsafe.Add(c.base, row*c.stride)
 					}
 				}
 				if !yield(e, v) {
@@ -74,5 +74,28 @@ func Chunks[V any](w *World) iter.Seq[Chunk] {
 			}
 		}
 		w.close()
+	}
+}
+
+// Each is a [Query] for one kind. It yields each component's pointer as the interface I, which the pointer must implement.
+func Each[I any](k Kind) iter.Seq2[Entity, I] {
+	return func(yield func(Entity, I) bool) {
+		pointer := k.Nil().(I)
+		if unsafe.Sizeof(pointer) != 2*wordSize {
+			panic("ecs: Each needs an interface type; use Query for a known component")
+		}
+		runs := k.open()
+	all:
+		for r := range runs {
+			c := runs[r].first[0]
+			for i, e := range runs[r].entities {
+				// The second word of an interface that holds a pointer is that pointer.
+				*(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(&pointer), wordSize)) = unsafe.Add(c.base, uintptr(i)*c.stride)
+				if !yield(e, pointer) {
+					break all
+				}
+			}
+		}
+		k.world.close()
 	}
 }

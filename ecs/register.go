@@ -21,6 +21,8 @@ type component struct {
 	*store.Component
 	onAdd, onRemove []func(Entity, unsafe.Pointer)
 	staged          stage
+	pointer         any // a nil pointer to the type
+	key             any // a nil pointer to that, which names the query for it
 }
 
 // Register declares component types. Each value is its type's default: what [Default] returns, and what
@@ -40,7 +42,8 @@ func (w *World) Register(defaults ...any) {
 		if err != nil {
 			panic("ecs: " + err.Error())
 		}
-		r.component = &component{Component: stored}
+		pointer := reflect.PointerTo(t)
+		r.component = &component{Component: stored, pointer: reflect.Zero(pointer).Interface(), key: reflect.Zero(reflect.PointerTo(pointer)).Interface()}
 		c.byValue.add(d, r.component)
 		c.component = append(c.component, r.component)
 	}

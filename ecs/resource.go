@@ -11,34 +11,24 @@ func Resource[T any](w *World) *T { return (*T)(w.resource((*T)(nil))) }
 
 // Send queues an event for the next tick. It panics if T is not a registered event.
 func Send[T any](w *World, event T) {
-	queue := (*[2][]T)(w.queue((*T)(nil)))
+	at, _ := w.queue((*T)(nil))
+	queue := (*[2][]T)(at)
 	queue[1] = append(queue[1], event)
 }
 
 // Events returns the events of type T that were sent during the previous tick, in order. So every system
 // sees every event exactly once, whichever runs first. The slice lasts until the end of the tick.
 func Events[T any](w *World) []T {
-	events := (*[2][]T)(w.queue((*T)(nil)))[0]
-	return events[:len(events):len(events)]
+	queue, seen := w.queue((*T)(nil))
+	events := (*[2][]T)(queue)[0]
+	return events[seen:len(events):len(events)]
 }
 
 // DeliverEvents drops the events that [Events] returned so far and makes those sent since readable.
 // A scene calls it at the start of each tick.
 //
 //go:noinline
-func (w *World) DeliverEvents() {
-	for _, r := range core(w).Resources {
-		if r.Event == nil {
-			continue
-		}
-		// Slices of any element type have one layout, so their headers can be measured and exchanged as these.
-		queue := (*[2][]struct{})(r.Value)
-		if len(queue[0]) > 0 {
-			reflect.NewAt(r.Type, r.Value).Elem().Index(0).Clear()
-		}
-		queue[0], queue[1] = queue[1], queue[0][:0]
-	}
-}
+func (w *World) DeliverEvents() { core(w).DeliverEvents(false) }
 
 //go:noinline
 func (w *World) resource(key any) unsafe.Pointer {
@@ -49,9 +39,9 @@ func (w *World) resource(key any) unsafe.Pointer {
 }
 
 //go:noinline
-func (w *World) queue(key any) unsafe.Pointer {
+func (w *World) queue(key any) (at unsafe.Pointer, seen int) {
 	if r := core(w).types.get(key); r != nil && r.events != nil {
-		return r.events.Value
+		return r.events.Value, core(w).Seen(r.events)
 	}
 	panic(unregistered(reflect.TypeOf(key).Elem(), "event", "Event"))
 }

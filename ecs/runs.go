@@ -125,7 +125,7 @@ func (r *runs) add(q *query, t *store.Table, entities []Entity, row int) {
 // recoverFromPanic closes queries that a panic left open. The iterators cannot do that themselves,
 // because a defer would keep them from being inlined.
 func (w *world) recoverFromPanic() {
-	if w.depth > 0 && !w.waiting.applying && !w.queryIsRunning() {
+	if w.depth > 0 && w.holds == 0 && !w.queryIsRunning() {
 		w.depth = 0
 	}
 	w.settle()

@@ -19,9 +19,11 @@ type world struct {
 	queries   typeMap[*query]
 	component []*component // by ID
 	observed  store.Mask
+	onSettled []func()
 	inactive  store.ID
 
-	depth   int // of open queries
+	depth   int // of open queries and holds
+	holds   int
 	waiting changes
 	marks   []uint32 // by entity index; see mark
 	doomed  []Entity

@@ -35,14 +35,6 @@ func (c *Component) Assign(dst, src unsafe.Pointer) {
 	reflect.NewAt(c.Type, dst).Elem().Set(reflect.NewAt(c.Type, src).Elem())
 }
 
-// Resource is a value that a world holds once: a resource, or the queue of one type of event.
-type Resource struct {
-	Type    reflect.Type // of the value
-	Event   reflect.Type // for a queue, whose Type is [2][]Event; otherwise nil
-	Value   unsafe.Pointer
-	Default unsafe.Pointer
-}
-
 // Mask is a set of component types.
 type Mask [4]uint64
 

@@ -22,6 +22,9 @@ type Store struct {
 	Tables     []*Table // in order of creation; the first holds entities without components
 	Version    uint64   // grows with every change to which rows exist or where they are
 
+	// SkipKept hides the events that DeliverEvents kept, from readers that have seen them.
+	SkipKept bool
+
 	locations *[]location
 	pool      *entityPool
 	byArch    []*Table
