@@ -139,6 +139,7 @@ func (w *world) release(depth int) { w.depth, w.holds = depth, w.holds-1 }
 //go:noinline
 func (w *World) Batch(f func()) {
 	c := core(w)
+	c.recoverFromPanic(0)
 	func() {
 		defer c.release(c.hold())
 		f()

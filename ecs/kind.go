@@ -117,4 +117,10 @@ func (k Kind) OnRemove(observer func(Entity)) {
 }
 
 //go:noinline
-func (k Kind) open() []run { return k.world.open((*component)(k.component).key) }
+func (k Kind) open() []run {
+	w, c := k.core()
+	if c.each.words == nil {
+		c.each.filter = w.parseFilter(reflect.TypeOf(c.pointer))
+	}
+	return w.open(&c.each)
+}

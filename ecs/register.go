@@ -21,8 +21,8 @@ type component struct {
 	*store.Component
 	onAdd, onRemove []func(Entity, unsafe.Pointer)
 	staged          stage
-	pointer         any // a nil pointer to the type
-	key             any // a nil pointer to that, which names the query for it
+	pointer         any   // a nil pointer to the type
+	each            query // for Each
 }
 
 // Register declares component types. Each value is its type's default: what [Default] returns, and what
@@ -42,8 +42,7 @@ func (w *World) Register(defaults ...any) {
 		if err != nil {
 			panic("ecs: " + err.Error())
 		}
-		pointer := reflect.PointerTo(t)
-		r.component = &component{Component: stored, pointer: reflect.Zero(pointer).Interface(), key: reflect.Zero(reflect.PointerTo(pointer)).Interface()}
+		r.component = &component{Component: stored, pointer: reflect.Zero(reflect.PointerTo(t)).Interface()}
 		c.byValue.add(d, r.component)
 		c.component = append(c.component, r.component)
 	}

@@ -46,17 +46,21 @@ func (w *World) open(key any) []run {
 		q = &query{filter: c.parseFilter(reflect.TypeOf(key).Elem())}
 		c.queries.add(key, q)
 	}
-	if len(c.waiting.list) > 0 {
-		c.recoverFromPanic()
+	return c.open(q)
+}
+
+func (w *world) open(q *query) []run {
+	if len(w.waiting.list) > 0 {
+		w.recoverFromPanic(3) // this function, its caller, and the iterator that is just opening
 	}
-	for len(q.byDepth) <= c.depth {
-		q.byDepth = append(q.byDepth, &runs{version: c.Version - 1})
+	for len(q.byDepth) <= w.depth {
+		q.byDepth = append(q.byDepth, &runs{version: w.Version - 1})
 	}
-	r := q.byDepth[c.depth]
-	if r.version != c.Version {
-		c.findRuns(q, r)
+	r := q.byDepth[w.depth]
+	if r.version != w.Version {
+		w.findRuns(q, r)
 	}
-	c.depth++
+	w.depth++
 	return r.list
 }
 
@@ -123,22 +127,21 @@ func (r *runs) add(q *query, t *store.Table, entities []Entity, row int) {
 }
 
 // recoverFromPanic closes queries that a panic left open. The iterators cannot do that themselves,
-// because a defer would keep them from being inlined.
-func (w *world) recoverFromPanic() {
-	if w.depth > 0 && w.holds == 0 && !w.queryIsRunning() {
+// because a defer would keep them from being inlined. The nearest callers are passed over.
+func (w *world) recoverFromPanic(callers int) {
+	if w.depth > 0 && w.holds == 0 && !w.queryIsRunning(callers+1) {
 		w.depth = 0
 	}
 	w.settle()
 }
 
-// queryIsRunning reports whether an iterator's loop is among the callers.
-func (w *world) queryIsRunning() bool {
+// queryIsRunning reports whether an iterator's loop is among the callers, past the nearest few.
+func (w *world) queryIsRunning(callers int) bool {
 	if w.inQuery == nil {
 		w.inQuery = map[uintptr]bool{}
 	}
-	// Skipped: Callers, this function, recoverFromPanic, its caller, and that one's, which may be a query just opening.
 	var returns [6]uintptr
-	for skip := 5; ; skip += len(returns) {
+	for skip := 2 + callers; ; skip += len(returns) {
 		n := runtime.Callers(skip, returns[:])
 		for _, pc := range returns[:n] {
 			inside, known := w.inQuery[pc]

@@ -112,7 +112,7 @@ func (w *World) Doomed(e Entity) bool {
 //go:noinline
 func (w *World) DestroyDoomed() {
 	c := core(w)
-	c.recoverFromPanic()
+	c.recoverFromPanic(0)
 	for i := 0; i < len(c.doomed); i++ {
 		c.destroy(c.doomed[i])
 	}

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"reflect"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -20,10 +19,10 @@ type funcs struct {
 
 type codeVersion struct {
 	from     uintptr
-	literals []manifest.Literal
+	literals manifest.Literals
 }
 
-func (f *funcs) init(packages []manifest.Package, literals []manifest.Literal) {
+func (f *funcs) init(packages []manifest.Package, literals manifest.Literals) {
 	f.packages, f.versions = packages, []codeVersion{{0, literals}}
 }
 
@@ -44,26 +43,17 @@ func (f *funcs) Describe(fn unsafe.Pointer) value.Func {
 	if described.Captures = !isNamed(described.Symbol); !isLiteral(described.Symbol) {
 		return described
 	}
-	var literals []manifest.Literal
+	var literals manifest.Literals
 	for _, v := range f.versions {
 		if entry >= v.from {
 			literals = v.literals
 		}
 	}
-	file, line := position(entry)
-	if l, ok := only(literals, func(l manifest.Literal) bool { return l.File == file && l.Line == line }); ok && !l.Captures {
+	if l, ok := literals.At(position(entry)); ok && !l.Captures {
 		described.Captures = false
 		described.Literal = value.Literal{Decl: l.Decl, Index: l.Index, Of: l.Of, Signature: l.Signature, Hash: l.Hash}
 	}
 	return described
-}
-
-func only[T any](list []T, match func(T) bool) (found T, ok bool) {
-	i := slices.IndexFunc(list, match)
-	if i < 0 || slices.ContainsFunc(list[i+1:], match) {
-		return found, false
-	}
-	return list[i], true
 }
 
 func (f *funcs) Find(want value.Func, old, new *schema.Type) unsafe.Pointer {
@@ -106,19 +96,9 @@ func symbolPrefix(path string) string {
 	return path[:last] + strings.ReplaceAll(path[last:], ".", "%2e") + "."
 }
 
-// findLiteral looks for the same text in the same declaration or, if the declaration
-// has as many literals as before, for the one in the same position.
 func (f *funcs) findLiteral(want value.Literal) unsafe.Pointer {
-	literals := f.versions[0].literals
-	i := slices.IndexFunc(literals, func(l manifest.Literal) bool { return l.Decl == want.Decl && l.Hash == want.Hash })
-	if i < 0 {
-		i = slices.IndexFunc(literals, func(l manifest.Literal) bool { return l.Decl == want.Decl && l.Index == want.Index && l.Of == want.Of })
-	}
-	if i < 0 || literals[i].Captures || literals[i].Signature != want.Signature {
-		return nil
-	}
-	l := literals[i]
-	if _, alone := only(literals, func(o manifest.Literal) bool { return o.File == l.File && o.Line == l.Line }); !alone {
+	l, ok := f.versions[0].literals.Follow(manifest.Literal{Decl: want.Decl, Index: want.Index, Of: want.Of, Signature: want.Signature, Hash: want.Hash})
+	if !ok {
 		return nil
 	}
 	for symbol, entries := range f.symbols { // any copy that inlining made will do

@@ -33,7 +33,7 @@ func Packages() []Package { return declared }
 type Facts struct {
 	Vars       map[string]Var
 	Types      map[string]Type
-	Literals   []Literal
+	Literals   Literals
 	Concurrent bool // whether the game starts goroutines
 	Hooks      bool // whether it declares a reload hook
 }
@@ -52,15 +52,4 @@ type Type struct {
 	Skip  bool
 	Iota  bool // its constants count with iota
 	Shift bool // its constants are shifted bits
-}
-
-// Literal describes a function literal.
-type Literal struct {
-	File      string
-	Line      int
-	Decl      string // the top-level declaration around it
-	Index, Of int    // among that declaration's literals
-	Signature string
-	Hash      uint64
-	Captures  bool
 }

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+
+	"github.com/molt-engine/molt/cmd/sandbox/internal/report"
+	"github.com/molt-engine/molt/cmd/sandbox/internal/window"
+	"github.com/molt-engine/molt/reload/build/source"
+	"github.com/molt-engine/molt/reload/host"
+	"github.com/molt-engine/molt/reload/wire"
+)
+
+func run(ctx context.Context, args []string) (err error) {
+	flags := newFlags("run [flags] [DIR]", "Builds the main package in DIR, plays it there, and reloads it on every save. F5 restarts the scene.\n")
+	o := host.Options{Stdout: os.Stdout, Stderr: os.Stderr}
+	headless := flags.Bool("headless", false, "no window: tick in real time, and draw nothing")
+	level := flags.Int("log", 1, "0: only failures; 1: a line for each reload, and warnings; 2: also times and sizes")
+	asJSON := flags.Bool("json", false, "report as one JSON object a line")
+	flags.BoolVar(&o.Patch, "fast", true, "patch edited functions into the running process; if false, every save swaps it")
+	flags.BoolVar(&o.Debug, "debug", false, "build for a debugger; every save swaps the process")
+	flags.Uint64Var(&o.Seed, "seed", 0, "seed of the scene's random numbers (default: random)")
+	flags.StringVar(&o.Scene, "scene", "", "open this scene `file` in place of the game's first")
+	if o.Dir, err = parseFolder(flags, args, "."); err != nil {
+		return err
+	} else if *level < 0 || *level > 2 {
+		return misuse(flags, "-log is 0, 1 or 2")
+	}
+	printer := &report.Printer{Out: os.Stderr, Level: *level, JSON: *asJSON, Keys: !*headless}
+	o.Report, o.Progress = printer.Print, printer.Progress
+	var w *window.Window
+	if !*headless {
+		w = window.New()
+		o.Report = func(e wire.Event) { w.Overlay.Show(e); printer.Print(e) }
+		o.Progress = func(done, total int) { w.Overlay.Progress(done, total); printer.Progress(done, total) }
+	}
+	h, err := host.Open(ctx, o)
+	if err != nil {
+		return err
+	}
+	if version := h.Molt(); version != "" && version != ownVersion() && os.Getenv(handedOver) == "" {
+		h.Close()
+		return handOver(ctx, o.Dir, version)
+	}
+	defer h.Close()
+	if *headless {
+		return h.Run(ctx, nil)
+	}
+	return w.Run(ctx, h)
+}
+
+func ownVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return ""
+}
+
+// handedOver is set for a sandbox that another has started.
+const handedOver = "MOLT_HANDED_OVER"
+
+// handOver runs the same command with the sandbox of the version that the game requires, since the two must agree.
+func handOver(ctx context.Context, dir, version string) error {
+	folder, err := os.MkdirTemp("", "molt-tool-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	build := exec.CommandContext(ctx, "go", "build", "-o", folder, source.MoltPath+"/cmd/sandbox")
+	build.Dir = dir
+	if out, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("the game uses molt %s, whose sandbox cannot be built; in the game's folder run: go get -tool %s/cmd/sandbox@%[1]s\n%[3]s", version, source.MoltPath, out)
+	}
+	cmd := exec.CommandContext(ctx, filepath.Join(folder, "sandbox"), os.Args[1:]...)
+	cmd.Stdout, cmd.Stderr, cmd.Env = os.Stdout, os.Stderr, append(os.Environ(), handedOver+"=1")
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	err = cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exitStatus(exit.ExitCode())
+	} else if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}

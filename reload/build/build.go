@@ -1,0 +1,165 @@
+// Package build turns a game's source into programs, quickly. It asks the go command once what the game
+// depends on, and from then on calls the compiler and the linker itself, for the game's own packages only.
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/molt-engine/molt/reload/build/source"
+	"github.com/molt-engine/molt/reload/manifest"
+)
+
+// Tag is the build tag that makes molt.Run join a sandbox.
+const Tag = "moltsandbox"
+
+// Options configures a Builder.
+type Options struct {
+	Dir      string                // of the main package
+	Work     string                // an empty folder for the builder's files
+	Debug    bool                  // build without optimisations, for a debugger
+	Progress func(done, total int) // of the go command compiling dependencies; may be nil
+}
+
+// Builder builds one game, again and again. It is not safe for concurrent use.
+type Builder struct {
+	Options
+	tools    toolchain
+	graph    *graph
+	files    map[string]*file // by path
+	archives map[uint64]*archive
+	programs int
+}
+
+// Open fails for what no edit to the game's code would mend: no Go, no main package, no use of molt.
+func Open(ctx context.Context, o Options) (*Builder, error) {
+	dir, err := filepath.Abs(o.Dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder; give the folder of the game's main package", o.Dir)
+	}
+	b := &Builder{Options: o, files: map[string]*file{}, archives: map[uint64]*archive{}}
+	b.Dir = dir
+	if b.tools, err = findToolchain(ctx, dir); err != nil {
+		return nil, err
+	}
+	const remedy = `give the folder that has func main, or make a game with "sandbox new"`
+	if names, _ := b.goFiles(dir); len(names) == 0 {
+		return nil, fmt.Errorf("%s has no Go files; %s", o.Dir, remedy)
+	}
+	if b.tools.GOMOD == "" || b.tools.GOMOD == os.DevNull {
+		return nil, fmt.Errorf(`%s is not in a Go module; run "go mod init" there, or make a game with "sandbox new"`, o.Dir)
+	}
+	b.graph = b.list(ctx)
+	switch main := b.graph.main; {
+	case main == nil || len(b.graph.faults) > 0:
+	case main.Name != "main":
+		return nil, fmt.Errorf("%s holds package %s, not a main package; %s", o.Dir, main.Name, remedy)
+	case b.graph.packages[source.MoltPath] == nil:
+		return nil, fmt.Errorf("the game in %s does not use molt; import %q and call molt.Run from main", o.Dir, source.MoltPath)
+	}
+	return b, nil
+}
+
+// Molt returns the version of molt that the game uses, which is empty for a checkout.
+func (b *Builder) Molt() string {
+	if p := b.graph.packages[source.MoltPath]; p != nil && p.Module != nil && !p.local() {
+		return p.Module.Version
+	}
+	return ""
+}
+
+// Folders returns the folder of the game's module, and those of all packages outside the module cache.
+func (b *Builder) Folders() (module string, others []string) {
+	for _, p := range b.graph.packages {
+		if p.local() {
+			others = append(others, p.Dir, p.Module.Dir)
+		}
+	}
+	if b.tools.workspace() {
+		others = append(others, filepath.Dir(b.tools.GOWORK))
+	}
+	for path := range b.files { // which covers embedded files
+		others = append(others, filepath.Dir(path))
+	}
+	slices.Sort(others)
+	return filepath.Dir(b.tools.GOMOD), slices.Compact(others)
+}
+
+// Version is one state of the source, compiled.
+type Version struct {
+	Program *source.Program
+	Facts   manifest.Facts
+
+	graph    *graph
+	embedded uint64
+	archives map[string]*archive // by import path, or "main"
+	overlay  string              // in place of archives, if the go command builds the game
+}
+
+// ErrStale says that the source changed during a build.
+var ErrStale = errors.New("the source changed during the build")
+
+// Prepare compiles the dependencies of a scan if they have changed, and then returns a newer scan.
+func (b *Builder) Prepare(ctx context.Context, s *Source) *Source {
+	for tries := 0; s.outdated && len(s.syntax) == 0 && tries < 2; tries++ {
+		if b.graph.prepared || tries > 0 {
+			b.graph = b.list(ctx)
+		}
+		b.compileDependencies(ctx)
+		if s = b.Scan(); len(b.graph.faults) > 0 && b.graph.settings == b.settings() {
+			break
+		}
+	}
+	return s
+}
+
+// Compile builds the packages of a prepared scan that have changed. Its error is Faults or ErrStale.
+func (b *Builder) Compile(ctx context.Context, s *Source) (*Version, error) {
+	for _, faults := range []Faults{s.syntax, b.graph.faults, s.faults} {
+		if len(faults) > 0 {
+			return nil, b.shorten(faults)
+		}
+	}
+	v := &Version{Program: s.program, graph: b.graph, embedded: s.embedded}
+	facts := make(chan manifest.Facts, 1)
+	manifests := map[string][]byte{}
+	for _, p := range s.packages {
+		manifests[p.Path] = s.program.Manifest(p.Package)
+	}
+	go func() { facts <- s.program.Facts() }()
+	var err error
+	if b.graph.viaGo != "" {
+		err = b.writeOverlay(s, manifests, v)
+	} else {
+		err = b.compileAll(ctx, s, manifests, v)
+	}
+	v.Facts = <-facts
+	return v, err
+}
+
+// Link makes a program of a version, and returns its path. The caller removes it.
+func (b *Builder) Link(ctx context.Context, v *Version) (string, error) {
+	b.programs++
+	program := filepath.Join(b.Work, fmt.Sprintf("%s-%d%s", filepath.Base(b.Dir), b.programs, b.tools.GOEXE))
+	if v.overlay != "" {
+		return program, b.buildViaGo(ctx, v, program)
+	}
+	return program, b.link(ctx, v, program)
+}
+
+// Keep removes what was compiled for any other versions than these, which may be nil.
+func (b *Builder) Keep(versions ...*Version) {
+	for key, a := range b.archives {
+		if !slices.ContainsFunc(versions, func(v *Version) bool { return v != nil && v.archives[a.pkg] == a }) {
+			os.Remove(a.path)
+			delete(b.archives, key)
+		}
+	}
+}

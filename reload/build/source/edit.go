@@ -1,0 +1,90 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Edit is what a change to the source means for a running game.
+type Edit struct {
+	Swap      string   // why it cannot be patched in; empty if the source alone shows no reason
+	Functions []string // those that were edited
+	Notes     []string // for the developer
+}
+
+// Compare says what leads from the running program to the next.
+func Compare(running, next *Program) (e Edit) {
+	var onStart, onTick set
+	for _, n := range next.decls {
+		old := running.byName[n.key]
+		if old != nil && old.text == n.text && old.kind == n.kind && old.skip == n.skip {
+			continue
+		}
+		e.Swap = cmp.Or(e.Swap, obstacle(running, next, old, n))
+		if n.kind <= method {
+			e.Functions = append(e.Functions, n.label())
+		}
+		if onStart == nil {
+			onStart, onTick = next.usedAs(startStage), next.usedAs(tickStage)
+		}
+		if old != nil && onStart[n] && !onTick[n] && (n.kind <= method || n.kind == constant && !next.isEnum(n)) {
+			e.Notes = append(e.Notes, fmt.Sprintf("%s is part of the Start stage, which has already run; F5 restarts the scene", n.label()))
+		}
+	}
+	for _, old := range running.decls {
+		if next.byName[old.key] == nil && (old.kind != constant || running.atStartup()[old]) {
+			e.Swap = cmp.Or(e.Swap, fmt.Sprintf("%v %s was removed", old.kind, old.label()))
+		}
+	}
+	if !slices.EqualFunc(running.Packages, next.Packages, func(a, b Package) bool { return a.Path == b.Path }) {
+		e.Swap = cmp.Or(e.Swap, "the game imports other packages")
+	}
+	if name := rebound(running, next); name != "" {
+		e.Swap = cmp.Or(e.Swap, name+" means another package")
+	}
+	return e
+}
+
+func obstacle(running, next *Program, old, n *node) string {
+	switch {
+	case old == nil && (n.kind == function || n.kind == constant) && !next.atStartup()[n]:
+		return ""
+	case old == nil:
+		return fmt.Sprintf("%v %s is new", n.kind, n.label())
+	case n.kind == variable || n.kind == typeName || n.kind != old.kind || next.isEnum(n):
+		return fmt.Sprintf("%v %s changed", n.kind, n.label())
+	case n.kind <= method && n.head != old.head:
+		return fmt.Sprintf("the signature of %s changed", n.label())
+	case next.atStartup()[n] || running.atStartup()[old]:
+		return fmt.Sprintf("%s is used at startup", n.label())
+	}
+	return ""
+}
+
+// rebound returns a name that startup code uses for another package than before, though its text is the same.
+func rebound(running, next *Program) string {
+	for n := range next.atStartup() {
+		old := running.byName[n.key]
+		if old == nil || old.file == n.file {
+			continue
+		}
+		for _, c := range n.parts {
+			for _, r := range c.refs {
+				if r.qualifier != "" && running.imported(old.file, r.qualifier) != next.imported(n.file, r.qualifier) {
+					return r.qualifier
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func (n *node) label() string {
+	name, _, _ := strings.Cut(n.name, " ")
+	if n.pkg == "main" {
+		return name
+	}
+	return n.file.Package + "." + name
+}

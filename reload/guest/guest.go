@@ -1,0 +1,181 @@
+// Package guest is the game's side of the sandbox. It is linked in sandbox builds only.
+//
+// Every command is carried out on the game's own goroutine, at the start of a tick. A paused game
+// waits there, so the tick that it was asked for runs either in this process or in its successor.
+package guest
+
+import (
+	"errors"
+	"net"
+	"os"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/molt-engine/molt/internal/snapshot"
+	"github.com/molt-engine/molt/reload/manifest"
+	"github.com/molt-engine/molt/reload/wire"
+	"github.com/molt-engine/molt/scene"
+)
+
+// checkpointEvery leaves room for a slow tick within the second of play that a crash may lose.
+const checkpointEvery = 900 * time.Millisecond
+
+// Guest is a game under a sandbox's control.
+type Guest struct {
+	conn     *wire.Conn
+	setup    wire.Setup
+	runner   *scene.Runner
+	process  *snapshot.Process
+	files    files
+	commands chan wire.Command
+	watchdog watchdog
+
+	warmUps   int
+	begun     bool
+	paused    bool
+	unproven  bool // the sandbox waits to hear that a tick has run
+	saveAfter time.Time
+	saveFails int
+	window    scene.Window // as the sandbox knows it
+}
+
+// Connect joins the sandbox that started this process, and runs the game function.
+func Connect(game func(*scene.App), o scene.Options) (*Guest, error) {
+	place := strings.Split(os.Getenv(wire.Env), "\n")
+	if len(place) != 3 {
+		return nil, errors.New("this program was built for the sandbox, and only the sandbox can start it")
+	}
+	os.Unsetenv(wire.Env)
+	c, err := net.Dial(place[0], place[1])
+	if err != nil {
+		return nil, err
+	}
+	g := &Guest{conn: wire.NewConn(c), commands: make(chan wire.Command, 64), paused: true}
+	if err := g.conn.Send(wire.Hello{Version: wire.Version, Token: place[2]}); err != nil {
+		return nil, err
+	}
+	if g.setup, err = wire.Receive[wire.Setup](g.conn); err != nil {
+		return nil, err
+	}
+	if g.files.dir = g.setup.Dir; g.setup.Endpoint != "" {
+		g.warmUps = wire.WarmUps
+	}
+	go g.listen()
+	go g.watchdog.watch(g.notify)
+	g.watchdog.begin(loadPatience)
+	defer g.watchdog.end()
+
+	g.runner = scene.NewRunner(o, game)
+	renamed := map[string]reflect.Type{}
+	for old, now := range g.runner.Renamed() {
+		renamed[old] = reflect.TypeOf(now)
+	}
+	g.process = snapshot.New(snapshot.Config{
+		World: g.Scene().World, Anchors: []any{g.Scene(), g.runner.App()}, Renamed: renamed,
+		Packages: manifest.Packages(), Facts: g.setup.Facts, Warn: g.warn,
+	})
+	warmHeap(g.setup.Expect)
+	g.notify(wire.Notice{Kind: wire.Done})
+	return g, nil
+}
+
+// listen ends the process when the sandbox has gone, whatever the game is doing.
+func (g *Guest) listen() {
+	for {
+		c, err := wire.Receive[wire.Command](g.conn)
+		if err != nil {
+			os.Exit(0)
+		}
+		select {
+		case g.commands <- c:
+		default: // only a hung game falls this far behind, and it is about to be replaced
+		}
+		g.notify(wire.Notice{Kind: wire.Queued})
+	}
+}
+
+// notify ignores errors, because listen sees the same broken connection.
+func (g *Guest) notify(n wire.Notice) { _ = g.conn.Send(n) }
+
+func (g *Guest) warn(text string) { g.notify(wire.Notice{Kind: wire.Warned, Text: text}) }
+
+// Endpoint returns the address of the sandbox's window, or "" if it has none.
+func (g *Guest) Endpoint() string { return g.setup.Endpoint }
+
+// Scene returns the game's scene.
+func (g *Guest) Scene() *scene.Scene { return g.runner.Scene() }
+
+// Done is always false: a game that quits tells the sandbox, which ends it.
+func (g *Guest) Done() bool { return false }
+
+// Update carries out the waiting commands, and then runs one tick.
+func (g *Guest) Update() {
+	if g.warmUps > 0 {
+		g.warmUps--
+		return
+	}
+	g.serveWaiting()
+	g.step()
+}
+
+func (g *Guest) serveWaiting() {
+	for g.paused || len(g.commands) > 0 {
+		g.serve(<-g.commands)
+	}
+}
+
+func (g *Guest) step() {
+	if !g.unproven && time.Now().After(g.saveAfter) {
+		g.checkpoint()
+	}
+	s := g.Scene()
+	g.watchdog.begin(tickPatience)
+	s.Step(1)
+	g.watchdog.end()
+	if w := *s.Window(); w != g.window {
+		g.notify(wire.Notice{Kind: wire.Changed, Before: g.window, After: w})
+		g.window = w
+	}
+	if g.unproven {
+		g.unproven = false
+		g.notify(wire.Notice{Kind: wire.Done, Tick: s.Tick()})
+	}
+	if g.runner.Done() {
+		g.runner.StopGoroutines()
+		g.paused = true
+		g.notify(wire.Notice{Kind: wire.Quit})
+	}
+}
+
+// Draw runs the Draw stage, once there is a state to draw.
+func (g *Guest) Draw(surface any) {
+	if g.begun {
+		g.watchdog.begin(tickPatience)
+		g.runner.Draw(surface)
+		g.watchdog.end()
+	}
+}
+
+// RunHeadless ticks in real time, for ever. New code gets its first tick at once.
+func (g *Guest) RunHeadless() {
+	const mostCatchUp = 100 * time.Millisecond
+	due := time.Now()
+	for timer := time.NewTimer(0); ; {
+		select {
+		case <-timer.C:
+		case c := <-g.commands:
+			g.serve(c)
+		}
+		g.serveWaiting()
+		now := time.Now()
+		if g.unproven || now.Sub(due) > mostCatchUp {
+			due = now
+		}
+		if !due.After(now) {
+			g.step()
+			due = due.Add(time.Second / time.Duration(g.Scene().TickRate()))
+		}
+		timer.Reset(time.Until(due))
+	}
+}

@@ -1,0 +1,224 @@
+// Package host keeps a game running while its source changes. It watches, builds, and then patches the game's
+// process or swaps it for another; it holds the checkpoints from which a game that has died goes on. It has no window.
+package host
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"github.com/molt-engine/molt/reload/build"
+	"github.com/molt-engine/molt/reload/watch"
+	"github.com/molt-engine/molt/reload/wire"
+)
+
+// Options configures a Host.
+type Options struct {
+	Dir   string // of the game's main package
+	Patch bool   // whether to patch where that is possible
+	Debug bool
+	Seed  uint64
+	Scene string
+
+	Stdout   *os.File
+	Stderr   io.Writer
+	Report   func(wire.Event)      // may be called from any goroutine
+	Progress func(done, total int) // of a long build
+}
+
+// Host runs one game.
+type Host struct {
+	Options
+	workspace *workspace
+	builder   *build.Builder
+	watcher   *watch.Watcher
+	display   Display
+	restart   chan struct{}
+
+	game   *process       // the last that ran well; it may have died since
+	latest *build.Version // the last that compiled
+	tried  *build.Source  // the last that was built, or failed to
+	unseen time.Time      // of a save that has been noticed but not looked at
+	sizes  map[string]int // of each part of the state in the last swap
+}
+
+// Open checks that there is a game to run. Close must follow.
+func Open(ctx context.Context, o Options) (_ *Host, err error) {
+	h := &Host{Options: o, restart: make(chan struct{}, 1)}
+	if h.workspace, err = newWorkspace(); err != nil {
+		return nil, err
+	}
+	h.builder, err = build.Open(ctx, build.Options{Dir: o.Dir, Work: h.workspace.dir, Debug: o.Debug, Progress: o.Progress})
+	if err == nil {
+		h.watcher, err = watch.New(func(err error) { h.Warn(err.Error()) })
+	}
+	if err != nil {
+		h.workspace.remove()
+		return nil, err
+	}
+	return h, nil
+}
+
+// Molt returns the version of molt that the game uses, which is empty for a checkout.
+func (h *Host) Molt() string { return h.builder.Molt() }
+
+// Close removes the host's files. Run must have returned.
+func (h *Host) Close() {
+	h.watcher.Close()
+	h.workspace.remove()
+}
+
+// Restart asks for a new game with the newest code that compiled. Any goroutine may call it.
+func (h *Host) Restart() {
+	select {
+	case h.restart <- struct{}{}:
+	default:
+	}
+}
+
+// Run plays the game on a display, or headless if that is nil, until the context ends or the game quits.
+func (h *Host) Run(ctx context.Context, display Display) error {
+	if h.display = display; display == nil {
+		h.display = headless{}
+	}
+	defer func() { h.game.end() }()
+	if _, err := h.watch(); err != nil {
+		return err
+	}
+	for h.unseen = time.Now(); ctx.Err() == nil; {
+		if saved := h.unseen; !saved.IsZero() {
+			h.unseen = time.Time{}
+			h.refresh(ctx, saved)
+			h.tidy()
+			continue
+		}
+		game := h.game
+		if game == nil {
+			game = new(process) // whose channels never deliver
+		}
+		exited := game.exited
+		if game.mourned {
+			exited = nil
+		}
+		select {
+		case <-ctx.Done():
+		case <-game.quit:
+			return nil
+		case h.unseen = <-h.watcher.Changed:
+		case <-h.restart:
+			h.startOver(ctx)
+			h.tidy()
+		case <-exited:
+			h.mourn(game.failure())
+		case <-game.alarm:
+			h.noteHang()
+		case <-h.display.Changed():
+			_ = game.post(ctx, wire.Command{Op: wire.Resize, Window: h.display.Window()}) // a death shows next time round
+		}
+	}
+	return nil
+}
+
+// watch covers the folders that the game is now known to use, and reports whether any is new.
+func (h *Host) watch() (added bool, err error) {
+	module, others := h.builder.Folders()
+	added, err = h.watcher.Add(module, true)
+	for _, dir := range others {
+		more, dirErr := h.watcher.Add(dir, false)
+		added, err = added || more, errors.Join(err, dirErr)
+	}
+	return added, err
+}
+
+// refresh makes the game run what is on disk, if that is not what was tried last.
+func (h *Host) refresh(ctx context.Context, saved time.Time) {
+	r := &reload{Host: h, since: saved, lap: saved}
+	r.source = h.builder.Scan()
+	if h.tried != nil && r.source.Content == h.tried.Content && (h.game.playing() || r.source.Stamp == h.tried.Stamp) {
+		return
+	}
+	r.phase("notice")
+	if h.game.playing() {
+		_ = h.game.post(ctx, wire.Command{Op: wire.Checkpoint}) // a death shows later
+	}
+	r.source = h.builder.Prepare(ctx, r.source)
+	if added, err := h.watch(); err != nil {
+		h.Warn(err.Error())
+	} else if added {
+		h.unseen = time.Now()
+	}
+	err := r.run(ctx)
+	if faults, ok := errors.AsType[build.Faults](err); ok && h.stillBroken(ctx, r.source) {
+		h.Report(wire.Event{Event: wire.EventBuildFailed, Message: faults.Error(), Faults: faults})
+	} else if ok || errors.Is(err, build.ErrStale) {
+		h.unseen = saved
+		return
+	} else if err != nil && ctx.Err() == nil {
+		h.Report(wire.Event{Event: wire.EventBuildFailed, Message: err.Error(), Faults: []wire.Fault{{Message: err.Error()}}})
+	}
+	h.tried = r.source
+}
+
+// stillBroken waits a moment, because a save in several steps passes through states that do not compile.
+func (h *Host) stillBroken(ctx context.Context, s *build.Source) bool {
+	const grace = 100 * time.Millisecond
+	ctx, stop := h.untilEdited(ctx, s)
+	defer stop()
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(grace):
+		return true
+	}
+}
+
+// untilEdited returns a context that ends with build.ErrStale when the source is no longer s.
+// Until stop has been called, nothing else may scan.
+func (h *Host) untilEdited(ctx context.Context, s *build.Source) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	done := make(chan struct{})
+	var noticed time.Time
+	go func() {
+		defer close(done)
+		for ctx.Err() == nil {
+			select {
+			case <-ctx.Done():
+			case noticed = <-h.watcher.Changed:
+				if h.builder.Scan().Content != s.Content {
+					cancel(build.ErrStale)
+				}
+			}
+		}
+	}()
+	return ctx, func() {
+		cancel(nil)
+		if <-done; !noticed.IsZero() {
+			h.unseen = noticed
+		}
+	}
+}
+
+func (h *Host) startOver(ctx context.Context) {
+	if h.latest == nil {
+		return
+	}
+	r := &reload{Host: h, source: h.tried, version: h.latest, since: time.Now(), lap: time.Now(), fresh: true}
+	if err := r.swap(ctx); errors.Is(err, build.ErrStale) {
+		h.Restart() // once the save has been dealt with
+	} else if err != nil && ctx.Err() == nil {
+		h.Warn("the scene cannot be restarted: " + err.Error())
+	}
+}
+
+// tidy removes the files that no reload can need any more.
+func (h *Host) tidy() {
+	if h.game == nil {
+		h.builder.Keep(h.latest)
+		h.workspace.keep()
+		return
+	}
+	h.builder.Keep(h.latest, h.game.version)
+	h.workspace.keep(h.game.dir, h.game.snapshot().Path)
+}

@@ -1,0 +1,313 @@
+package host
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/molt-engine/molt/reload/build"
+	"github.com/molt-engine/molt/reload/wire"
+)
+
+// process is one process of the game.
+type process struct {
+	version *build.Version // that it runs, patches included
+	patcher *build.Patcher // nil if it takes no patches
+	program string
+	dir     string
+	cmd     *exec.Cmd
+	stderr  *traceCatcher
+	conn    *wire.Conn
+	view    View
+
+	mourned   bool // it has ended, and that has been reported
+	hangKnown bool // it is hung, and that has been reported
+
+	queued  chan struct{}
+	done    chan wire.Notice
+	alarm   chan struct{} // hung has changed
+	quit    chan struct{}
+	exited  chan struct{} // closed once all that it said has been heard
+	reading sync.Mutex    // held while its notices are being read
+	hung    atomic.Pointer[string]
+	saved   atomic.Pointer[wire.Snapshot]
+}
+
+// launch starts a program and waits until it is ready for its state. The process must be ended, even after an error.
+func (h *Host) launch(ctx context.Context, v *build.Version, program string) (p *process, err error) {
+	p = &process{version: v, program: program, view: headless{}, stderr: &traceCatcher{out: h.Stderr},
+		queued: make(chan struct{}, 1), done: make(chan wire.Notice, 1), alarm: make(chan struct{}, 1), quit: make(chan struct{}), exited: make(chan struct{})}
+	if p.dir, err = h.workspace.add(); err != nil {
+		return p, err
+	}
+	control, err := listen(p.dir, "c")
+	if err != nil {
+		return p, err
+	}
+	defer control.Close()
+	window, err := listen(p.dir, "w")
+	if err != nil {
+		return p, err
+	}
+	defer window.Close()
+	setup := wire.Setup{Dir: p.dir, Facts: v.Facts, Seed: h.Seed, Scene: h.Scene, Expect: h.game.snapshot().Size}
+	if setup.Endpoint, err = h.display.Endpoint(window); err != nil {
+		return p, err
+	}
+	token := rand.Text()
+	if err := p.start(h, strings.Join([]string{control.Addr().Network(), control.Addr().String(), token}, "\n")); err != nil {
+		return p, err
+	}
+	if err := p.greet(ctx, control, token, setup); err != nil {
+		return p, err
+	}
+	p.reading.Lock()
+	go p.read(h)
+	if _, err := p.answer(ctx); err != nil || setup.Endpoint == "" {
+		return p, err
+	}
+	conn, err := p.accept(ctx, window)
+	if err != nil {
+		return p, err
+	}
+	view, err := h.display.Attach(conn)
+	if err != nil {
+		conn.Close()
+		return p, fmt.Errorf("the game and the sandbox need the same version of Ebitengine; run it with \"go tool sandbox\": %w", err)
+	}
+	p.view = view
+	view.Tick()
+	return p, p.render(ctx)
+}
+
+func (p *process) start(h *Host, place string) error {
+	cmd := exec.Command(p.program)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = h.builder.Dir, h.Stdout, p.stderr
+	cmd.Env = append(cmd.Environ(), wire.Env+"="+place)
+	cmd.WaitDelay = 100 * time.Millisecond // for a child of the game that holds on to its output
+	if err := startBound(cmd); err != nil {
+		return err
+	}
+	p.cmd = cmd
+	go func() {
+		_ = cmd.Wait() // its state says how it ended
+		p.reading.Lock()
+		close(p.exited)
+		p.reading.Unlock()
+	}()
+	return nil
+}
+
+func (p *process) greet(ctx context.Context, control net.Listener, token string, setup wire.Setup) error {
+	c, err := p.accept(ctx, control)
+	if err != nil {
+		return err
+	}
+	p.conn = wire.NewConn(c)
+	defer context.AfterFunc(ctx, func() { c.Close() })()
+	switch hello, err := wire.Receive[wire.Hello](p.conn); {
+	case err != nil:
+		return p.gone(ctx)
+	case hello.Token != token:
+		return errors.New("something other than the game connected to the sandbox")
+	case hello.Version != wire.Version:
+		return errors.New(`the game uses another version of molt than this sandbox; run it with "go tool sandbox"`)
+	}
+	if p.conn.Send(setup) != nil {
+		return p.gone(ctx)
+	}
+	return nil
+}
+
+func (p *process) accept(ctx context.Context, l net.Listener) (net.Conn, error) {
+	const patience = time.Minute
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, &crash{what: "the game did not call molt.Run within a minute"})
+	defer cancel()
+	accepted := make(chan net.Conn)
+	go func() {
+		if c, err := l.Accept(); err == nil {
+			select {
+			case accepted <- c:
+			case <-ctx.Done():
+				c.Close()
+			}
+		}
+	}()
+	return await(ctx, p, accepted)
+}
+
+func (p *process) read(h *Host) {
+	defer p.reading.Unlock()
+	quit := sync.OnceFunc(func() { close(p.quit) })
+	for {
+		n, err := wire.Receive[wire.Notice](p.conn)
+		if err != nil {
+			return
+		}
+		switch n.Kind {
+		case wire.Queued:
+			offer(p.queued, struct{}{})
+		case wire.Done:
+			offer(p.done, n)
+		case wire.Saved:
+			p.saved.Store(&n.Snapshot)
+		case wire.Warned:
+			h.Warn(n.Text)
+		case wire.Changed:
+			h.display.Change(n.Before, n.After)
+		case wire.Hung, wire.Recovered:
+			if p.hung.Store(nil); n.Kind == wire.Hung {
+				p.hung.Store(&n.Text)
+			}
+			offer(p.alarm, struct{}{})
+		case wire.Quit:
+			quit()
+		}
+	}
+}
+
+// offer drops an answer that nobody waited for.
+func offer[T any](to chan<- T, v T) {
+	select {
+	case to <- v:
+	default:
+	}
+}
+
+// await returns what a channel delivers, unless the process dies or hangs first.
+func await[T any](ctx context.Context, p *process, from <-chan T) (v T, err error) {
+	for p.hung.Load() == nil {
+		select {
+		case v = <-from:
+			return v, nil
+		case <-p.alarm:
+		case <-ctx.Done():
+			return v, context.Cause(ctx)
+		case <-p.exited:
+			select {
+			case v = <-from:
+				return v, nil
+			default:
+				return v, p.failure()
+			}
+		}
+	}
+	return v, p.failure()
+}
+
+// gone waits for a process whose connection has broken, and says why it ended.
+func (p *process) gone(ctx context.Context) error {
+	_, err := await[struct{}](ctx, p, nil)
+	return err
+}
+
+// post returns once the game's next tick is sure to see a command.
+func (p *process) post(ctx context.Context, c wire.Command) error {
+	if p.conn == nil {
+		return nil
+	}
+	select {
+	case <-p.queued: // of a command that was given up on
+	default:
+	}
+	if p.conn.Send(c) != nil {
+		return p.gone(ctx)
+	}
+	_, err := await(ctx, p, p.queued)
+	return err
+}
+
+// refusal is a command that the game could not carry out.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+func (p *process) answer(ctx context.Context) (wire.Notice, error) {
+	n, err := await(ctx, p, p.done)
+	if err == nil && n.Text != "" {
+		err = refusal(n.Text)
+	}
+	return n, err
+}
+
+// ask has a command carried out. A game that is not paused is given a tick for that.
+func (p *process) ask(ctx context.Context, c wire.Command, tick bool) (wire.Notice, error) {
+	if err := p.post(ctx, c); err != nil {
+		return wire.Notice{}, err
+	}
+	if tick {
+		p.view.Tick()
+	}
+	return p.answer(ctx)
+}
+
+// during calls one of the view's methods that wait.
+func (p *process) during(ctx context.Context, wait func()) error {
+	done := make(chan struct{})
+	go func() {
+		wait()
+		close(done)
+	}()
+	_, err := await(ctx, p, done)
+	return err
+}
+
+func (p *process) render(ctx context.Context) error {
+	rendered := false
+	if err := p.during(ctx, func() { rendered = p.view.Render() }); err != nil || rendered {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, 5*time.Second, &crash{what: "the window lost its connection to the game"})
+	defer cancel()
+	return p.gone(ctx)
+}
+
+// playing reports whether there is a process, and it is neither dead nor hung.
+func (p *process) playing() bool {
+	if p == nil || p.mourned || p.hung.Load() != nil {
+		return false
+	}
+	select {
+	case <-p.exited:
+		return false
+	default:
+		return true
+	}
+}
+
+// snapshot returns the newest state of the game, which is zero if there is none.
+func (p *process) snapshot() wire.Snapshot {
+	if p == nil || p.saved.Load() == nil {
+		return wire.Snapshot{}
+	}
+	return *p.saved.Load()
+}
+
+// end kills the process if it is alive, and frees all but its snapshots. It may be called again.
+func (p *process) end() {
+	if p == nil {
+		return
+	}
+	if p.mourned = true; p.cmd != nil {
+		select {
+		case <-p.exited:
+		default:
+			_ = p.cmd.Process.Kill() // it may have just ended
+			<-p.exited
+		}
+	}
+	if p.conn != nil {
+		p.conn.Close()
+	}
+	p.view.Close()
+	p.view, p.conn, p.patcher = headless{}, nil, nil
+	os.Remove(p.program)
+}

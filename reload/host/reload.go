@@ -1,0 +1,226 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/molt-engine/molt/internal/snapshot"
+	"github.com/molt-engine/molt/reload/build"
+	"github.com/molt-engine/molt/reload/wire"
+)
+
+// reload is one attempt to make the game run a version of its source.
+type reload struct {
+	*Host
+	source  *build.Source
+	version *build.Version
+	fresh   bool // leave the state behind
+
+	since, lap time.Time
+	event      wire.Event
+	warnings   []string
+}
+
+// run returns the errors of building. What goes wrong in the game, it reports itself.
+func (r *reload) run(ctx context.Context) (err error) {
+	if r.version, err = r.builder.Compile(ctx, r.source); err != nil {
+		return err
+	}
+	r.phase("compile")
+	r.latest = r.version
+	if r.game == nil {
+		return r.swap(ctx)
+	}
+	edit := build.Changes(r.game.version, r.version)
+	r.warnings = edit.Notes
+	if r.game.playing() && r.game.patcher != nil && edit.Swap == "" {
+		refused := r.patch(ctx, edit.Functions)
+		if refused == nil {
+			return nil
+		}
+		edit.Swap = refused.Error()
+	}
+	if r.Patch {
+		r.event.Reason = edit.Swap
+	}
+	return r.swap(ctx)
+}
+
+// patch returns why the edit needs a swap after all, or nil if it has been dealt with.
+func (r *reload) patch(ctx context.Context, functions []string) error {
+	game := r.game
+	linked, err := game.patcher.Patch(r.version)
+	if err != nil {
+		return err
+	}
+	r.phase("link")
+	if err := game.during(ctx, game.view.Hold); err != nil {
+		return errors.New("the game stopped")
+	}
+	done, err := game.ask(ctx, wire.Command{Op: wire.Apply, Patch: linked, Facts: &r.version.Facts}, true)
+	if _, refused := errors.AsType[refusal](err); refused {
+		game.patcher = nil
+		game.view.Show()
+		return err
+	}
+	if err == nil {
+		r.phase("apply and tick")
+		err = game.render(ctx)
+	}
+	if err != nil {
+		r.undoPatch(ctx, err)
+		return nil
+	}
+	game.view.Show()
+	r.phase("frame")
+	game.version, r.event.Tick = r.version, done.Tick
+	const most = 3
+	if len(functions) > most {
+		functions = append(functions[:most:most], fmt.Sprintf("%d more", len(functions)-most))
+	}
+	r.finish(wire.EventPatched, strings.TrimSpace("patched "+strings.Join(functions, ", ")))
+	return nil
+}
+
+// undoPatch brings the last good code back, from the checkpoint that preceded the patch.
+func (r *reload) undoPatch(ctx context.Context, cause error) {
+	if r.game.end(); ctx.Err() != nil {
+		return
+	}
+	back := &reload{Host: r.Host, version: r.game.version, since: r.since, lap: time.Now()}
+	_, err := back.replace(ctx, ctx)
+	r.reportFailure(cause, err == nil)
+}
+
+// swap replaces the game's process, unless the source changes first.
+func (r *reload) swap(ctx context.Context) error {
+	fresh, playing, checkpoint := r.fresh || r.game.snapshot().Path == "" && !r.game.playing(), r.game.playing(), r.game.snapshot()
+	if r.game != nil && !playing && !r.game.mourned {
+		r.mourn(r.game.failure())
+	}
+	first := r.game == nil
+	r.fresh = fresh
+	untilEdited, stop := r.untilEdited(ctx, r.source)
+	report, err := r.replace(ctx, untilEdited)
+	stop()
+	_, crashed := errors.AsType[*crash](err)
+	_, refused := errors.AsType[refusal](err)
+	switch {
+	case crashed || refused:
+		r.reportFailure(err, r.game.playing())
+		return nil
+	case err != nil:
+		return err
+	case first:
+		r.finish(wire.EventReady, "ready")
+		r.explainLimits()
+	case fresh:
+		r.warnings = nil
+		r.finish(wire.EventReady, "restarted")
+	default:
+		if !playing {
+			r.event.Reason = fmt.Sprintf("resumed from the checkpoint at tick %d", checkpoint.Tick)
+		}
+		r.describe(report)
+		r.finish(wire.EventReloaded, "reloaded")
+	}
+	return nil
+}
+
+// replace is the transaction: the old process plays on, from where it was, unless the new one has ticked and drawn.
+// The second context may end early, and counts until the new code runs.
+func (r *reload) replace(ctx, abandon context.Context) (report *snapshot.Report, err error) {
+	program, err := r.builder.Link(abandon, r.version)
+	if err != nil {
+		os.Remove(program)
+		return nil, cmp.Or(context.Cause(abandon), err)
+	}
+	r.phase("link")
+	next, err := r.launch(abandon, r.version, program)
+	if err != nil {
+		next.end()
+		return nil, err
+	}
+	r.phase("start")
+	paused := time.Now()
+	old := r.game
+	handedOver, err := r.pause(ctx, old)
+	if err == nil {
+		r.phase("snapshot")
+		report, err = r.begin(ctx, abandon, next, old.snapshot())
+	}
+	if err != nil {
+		next.end()
+		r.resume(ctx, old, handedOver)
+		return nil, err
+	}
+	r.event.PauseMs = ms(r.lap.Sub(paused))
+	next.view.Show()
+	r.phase("frame")
+	if handedOver && old.post(ctx, wire.Command{Op: wire.Commit, Failed: report.Failed}) == nil {
+		_ = old.gone(ctx) // it exits when its hooks have run
+	}
+	old.end()
+	if r.game = next; r.Patch && r.builder.CannotPatch() == "" {
+		next.patcher = r.builder.NewPatcher(r.version, program)
+	}
+	return report, nil
+}
+
+// pause stops the old game between two ticks and has it write its state. One that dies meanwhile has left a checkpoint.
+func (r *reload) pause(ctx context.Context, old *process) (handedOver bool, err error) {
+	if !old.playing() {
+		return false, nil
+	}
+	var done wire.Notice
+	if err = old.during(ctx, old.view.Hold); err == nil && !r.fresh {
+		done, err = old.ask(ctx, wire.Command{Op: wire.Handover}, true)
+	}
+	if failure, crashed := errors.AsType[*crash](err); crashed {
+		r.mourn(failure)
+		r.fresh = r.fresh || old.snapshot().Path == ""
+		r.event.Reason = fmt.Sprintf("resumed from the checkpoint at tick %d", old.snapshot().Tick)
+		return false, nil
+	}
+	if done.Report != nil {
+		r.warnings = append(r.warnings, done.Report.Warnings...)
+	}
+	return !r.fresh, err
+}
+
+func (r *reload) resume(ctx context.Context, old *process, handedOver bool) {
+	if handedOver && old.post(ctx, wire.Command{Op: wire.Rollback}) == nil {
+		_, _ = old.ask(ctx, wire.Command{Op: wire.Run}, false) // a death shows in the main loop
+	}
+	if old != nil && !old.mourned {
+		old.view.Show()
+	}
+}
+
+// begin gives a new process its state, its first tick and its first frame.
+func (r *reload) begin(ctx, abandon context.Context, next *process, state wire.Snapshot) (*snapshot.Report, error) {
+	c := wire.Command{Op: wire.Start, Window: r.display.Window()}
+	if !r.fresh {
+		c.Op, c.From = wire.Restore, state
+		next.saved.Store(&state)
+	}
+	next.view.Press()
+	next.view.Tick() // the second of its warm-ups
+	begun, err := next.ask(abandon, c, true)
+	if err != nil {
+		return nil, err
+	}
+	r.phase("restore")
+	ticked, err := next.ask(ctx, wire.Command{Op: wire.Run}, false)
+	if err != nil {
+		return nil, err
+	}
+	r.phase("tick")
+	r.event.Tick = ticked.Tick
+	return begun.Report, next.render(ctx)
+}

@@ -1,0 +1,90 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/molt-engine/molt/internal/snapshot"
+	"github.com/molt-engine/molt/reload/wire"
+)
+
+func ms(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// Warn reports a warning. Any goroutine may call it.
+func (h *Host) Warn(text string) { h.Report(wire.Event{Event: wire.EventWarning, Message: text}) }
+
+// phase ends a part of the reload.
+func (r *reload) phase(name string) {
+	now := time.Now()
+	r.event.Phases, r.lap = append(r.event.Phases, wire.Phase{Name: name, Ms: ms(now.Sub(r.lap))}), now
+}
+
+// finish reports a reload whose last phase has ended.
+func (r *reload) finish(kind, message string) {
+	r.event.Event, r.event.Message, r.event.Ms, r.event.Pid = kind, message, ms(r.lap.Sub(r.since)), r.game.cmd.Process.Pid
+	r.Report(r.event)
+	for _, text := range r.warnings {
+		r.Warn(text)
+	}
+}
+
+// explainLimits is said once, with the first process.
+func (h *Host) explainLimits() {
+	if h.Debug {
+		h.Warn(fmt.Sprintf("to debug, run: dlv attach %d. Every save swaps the process, and its report gives the new number", h.game.cmd.Process.Pid))
+	} else if why := h.builder.CannotPatch(); why != "" && h.Patch {
+		h.Warn("every save will swap the process: " + why)
+	}
+}
+
+// describe adds what a restore did to the report.
+func (r *reload) describe(report *snapshot.Report) {
+	if report == nil {
+		return
+	}
+	r.warnings, r.event.Details = append(r.warnings, report.Warnings...), report.Details
+	sizes := map[string]int{}
+	for _, e := range report.Entries {
+		moved := wire.Moved{Name: e.Name, Rows: e.Rows, Bytes: e.Bytes, How: e.How, Ms: ms(e.Time), Field: e.Field}
+		if sizes[e.Name] = e.Bytes; r.sizes != nil {
+			moved.Growth = e.Bytes - r.sizes[e.Name]
+		}
+		r.event.State = append(r.event.State, moved)
+	}
+	r.sizes = sizes
+}
+
+func failureEvent(cause error) wire.Event {
+	e := wire.Event{Event: wire.EventCrashed, Message: cause.Error()}
+	if c, ok := errors.AsType[*crash](cause); ok {
+		e.Stack = c.stack
+	}
+	return e
+}
+
+// reportFailure is for new code that did not get through its first tick and frame.
+func (h *Host) reportFailure(cause error, rolledBack bool) {
+	e := failureEvent(cause)
+	e.RolledBack, e.Tick = rolledBack, h.game.snapshot().Tick
+	h.Report(e)
+}
+
+// mourn reports that the game has died or hung, unless that is known, and ends what is left of it.
+func (h *Host) mourn(cause *crash) {
+	if !h.game.hangKnown {
+		h.reportFailure(cause, false)
+	}
+	h.game.end()
+}
+
+// noteHang leaves a hung game alone until the next save: it may only be slow.
+func (h *Host) noteHang() {
+	hung := h.game.hung.Load() != nil
+	if hung && !h.game.hangKnown {
+		h.reportFailure(h.game.failure(), false)
+	} else if !hung && h.game.hangKnown {
+		h.Report(wire.Event{Event: wire.EventReady, Message: "the game has come back to life", Pid: h.game.cmd.Process.Pid})
+	}
+	h.game.hangKnown = hung
+}

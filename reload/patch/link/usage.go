@@ -1,0 +1,123 @@
+package link
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/molt-engine/molt/reload/patch/object"
+)
+
+// usage is what Go's linker was told of interfaces. It dropped every method that no interface of the program could
+// reach, so a patch may only call the methods, and put in interfaces the types, that the program did.
+// What is recorded here is part of what the linker knew, which errs on the safe side.
+type usage struct {
+	learnt     map[*object.File]bool
+	methods    map[methodUse]bool
+	types      map[string]bool // put in an interface, or reachable by reflection from one that is
+	unexplored []*object.Symbol
+	reflective bool
+}
+
+type methodUse struct {
+	of     string // an interface type, or a method's name
+	offset int64
+}
+
+func useOf(r object.Reloc) methodUse {
+	if r.Type == object.UsesMethodNamed {
+		return methodUse{of: string(r.To.Data())}
+	}
+	return methodUse{strings.Clone(r.To.Name), r.Add}
+}
+
+// learn records what the symbols of a file that are in the program use.
+func (l *Linker) learn(f *object.File) {
+	u := &l.usage
+	if u.learnt == nil {
+		u.learnt, u.methods, u.types = map[*object.File]bool{}, map[methodUse]bool{}, map[string]bool{}
+	} else if u.learnt[f] {
+		return
+	}
+	u.learnt[f] = true
+	var queue []*object.Symbol
+	for i := range f.Defined {
+		if s := &f.Defined[i]; !s.Private && l.program.address(s.Name) != 0 {
+			queue = append(queue, s)
+		}
+	}
+	for met := map[*object.Symbol]bool{}; len(queue) > 0; queue = queue[1:] {
+		u.reflective = u.reflective || queue[0].Flags&object.ReflectMethod != 0
+		for _, r := range queue[0].Relocs() {
+			switch {
+			case r.To == nil:
+			case r.Type == object.UsesMethod || r.Type == object.UsesMethodNamed:
+				u.methods[useOf(r)] = true
+			case r.Type == object.UsesInInterface:
+				u.mark(r.To)
+			case r.To.Private && !r.Weak && !met[r.To]:
+				met[r.To], queue = true, append(queue, r.To)
+			}
+		}
+	}
+}
+
+func (u *usage) mark(t *object.Symbol) {
+	if !u.types[t.Name] {
+		u.types[t.Name], u.unexplored = true, append(u.unexplored, t)
+	}
+}
+
+// parts returns the types that a type or an itab leads to, and whether it has methods.
+func (l *Linker) parts(t *object.Symbol) (parts []*object.Symbol, methods bool) {
+	def := l.definition(t)
+	if def == nil {
+		return nil, true
+	}
+	for _, r := range def.Relocs() {
+		if r.Type == object.MethodOffset {
+			methods = true
+		} else if r.To != nil && !r.Weak && r.Size > 0 && isType(r.To.Name) {
+			parts = append(parts, r.To)
+		}
+	}
+	return parts, methods
+}
+
+// marked reports whether the program can have a type in an interface. It explores no further than it must.
+func (l *Linker) marked(name string) bool {
+	u := &l.usage
+	for ; !u.types[name] && len(u.unexplored) > 0; u.unexplored = u.unexplored[1:] {
+		parts, _ := l.parts(u.unexplored[0])
+		for _, part := range parts {
+			u.mark(part)
+		}
+	}
+	return u.types[name]
+}
+
+// checkUse fails if a symbol that is about to be loaded needs a method that the linker may have dropped.
+func (l *Linker) checkUse(s *object.Symbol, r object.Reloc) error {
+	u := &l.usage
+	switch {
+	case r.Type == object.UsesMethod && r.To.Name == "type:error":
+	case r.Type == object.UsesMethod || r.Type == object.UsesMethodNamed:
+		if use := useOf(r); !u.methods[use] {
+			return fmt.Errorf("%s is the first to call a method of %s", short(s.Name), short(use.of))
+		}
+	case r.Type == object.UsesInInterface:
+		met := map[string]bool{}
+		for queue := []*object.Symbol{r.To}; len(queue) > 0; queue = queue[1:] {
+			t := queue[0]
+			if met[t.Name] || u.types[t.Name] {
+				continue
+			}
+			met[t.Name] = true
+			if parts, methods := l.parts(t); !methods {
+				queue = append(queue, parts...)
+			} else if !l.marked(t.Name) {
+				return fmt.Errorf("%s is the first to put a %s in an interface", short(s.Name), short(t.Name))
+			}
+		}
+	}
+	return nil
+}

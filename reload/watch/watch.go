@@ -1,0 +1,142 @@
+// Package watch says when something has happened in some folders. It does not say what: editors save in too
+// many ways for events to be trusted, so whoever is told compares the files' content with what it had.
+package watch
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+const (
+	quiet      = 2 * time.Millisecond   // without events, for a save to count as complete
+	mostSettle = 100 * time.Millisecond // so that a file which is written all the time delays nothing for long
+)
+
+// Watcher watches folders. Its methods may be called from any goroutine.
+type Watcher struct {
+	// Changed delivers the time of the first event since the last delivery, once events have paused.
+	Changed <-chan time.Time
+
+	events *fsnotify.Watcher
+	warn   func(error)
+	mu     sync.Mutex
+	trees  map[string]bool // by folder: whether those below it are watched too
+}
+
+// New returns a watcher of nothing. warn is told of folders that appear and cannot be watched.
+func New(warn func(error)) (*Watcher, error) {
+	events, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, fmt.Errorf("cannot watch for saves: %w", err)
+	}
+	changed := make(chan time.Time, 1)
+	w := &Watcher{Changed: changed, events: events, warn: warn, trees: map[string]bool{}}
+	go w.run(changed)
+	return w, nil
+}
+
+// Close stops the watcher.
+func (w *Watcher) Close() error { return w.events.Close() }
+
+// Add watches a folder and, with below, all that are or come to be in it, but for hidden ones and node_modules.
+// It reports whether that is new, in which case saves up to now may have been missed.
+func (w *Watcher) Add(dir string, below bool) (added bool, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if tree, watched := w.trees[dir]; watched && (tree || !below) {
+		return false, nil
+	}
+	err = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if path = filepath.Clean(path); err != nil || !entry.IsDir() {
+			return nil // gone again, or not ours to read
+		}
+		if path != dir && (!below || ignored(path)) {
+			return filepath.SkipDir
+		}
+		if err := w.events.Add(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+			return filepath.SkipDir
+		} else if err != nil {
+			return fmt.Errorf("cannot watch %s for saves: %w", path, err)
+		}
+		added, w.trees[path] = true, below
+		return nil
+	})
+	return added, err
+}
+
+func ignored(dir string) bool {
+	name := filepath.Base(dir)
+	return strings.HasPrefix(name, ".") || name == "node_modules"
+}
+
+func (w *Watcher) run(changed chan<- time.Time) {
+	var first time.Time
+	settled := time.NewTimer(time.Hour)
+	for settled.Stop(); ; {
+		select {
+		case event, open := <-w.events.Events:
+			if !open {
+				return
+			}
+			w.followFolders(event)
+		case _, open := <-w.events.Errors: // such as an overflow, after which anything may have changed
+			if !open {
+				return
+			}
+			w.rewatch()
+		case <-settled.C:
+			select {
+			case changed <- first:
+			default:
+			}
+			first = time.Time{}
+			continue
+		}
+		if first.IsZero() {
+			first = time.Now()
+		}
+		settled.Reset(min(quiet, mostSettle-time.Since(first)))
+	}
+}
+
+func (w *Watcher) followFolders(event fsnotify.Event) {
+	w.mu.Lock()
+	if _, watched := w.trees[event.Name]; watched && event.Has(fsnotify.Remove|fsnotify.Rename) {
+		for dir := range w.trees {
+			if dir == event.Name || strings.HasPrefix(dir, event.Name+string(filepath.Separator)) {
+				_ = w.events.Remove(dir) // the system may have dropped it already
+				delete(w.trees, dir)
+			}
+		}
+	}
+	inTree := w.trees[filepath.Dir(event.Name)]
+	w.mu.Unlock()
+	if !inTree || !event.Has(fsnotify.Create) || ignored(event.Name) {
+		return
+	}
+	if info, err := os.Lstat(event.Name); err == nil && info.IsDir() {
+		if _, err := w.Add(event.Name, true); err != nil {
+			w.warn(err)
+		}
+	}
+}
+
+func (w *Watcher) rewatch() {
+	w.mu.Lock()
+	trees := w.trees
+	w.trees = map[string]bool{}
+	w.mu.Unlock()
+	for dir, below := range trees {
+		if _, err := w.Add(dir, below); err != nil {
+			w.warn(err)
+		}
+	}
+}

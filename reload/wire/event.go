@@ -1,0 +1,71 @@
+package wire
+
+import "fmt"
+
+// The values of Event.Event.
+const (
+	EventReady       = "ready"
+	EventPatched     = "patched"
+	EventReloaded    = "reloaded"
+	EventScene       = "scene"
+	EventBuildFailed = "build-failed"
+	EventCrashed     = "crashed"
+	EventWarning     = "warning"
+)
+
+// Event is one report of the sandbox, and one line of its -json output.
+type Event struct {
+	Event   string `json:"event"`
+	Message string `json:"message"`
+
+	Ms      float64 `json:"ms,omitempty"`       // from the save until its first frame was on screen
+	PauseMs float64 `json:"pause_ms,omitempty"` // for which no game ran
+	Tick    int     `json:"tick,omitempty"`     // the first that the new code ran
+	Pid     int     `json:"pid,omitempty"`
+	Reason  string  `json:"reason,omitempty"` // why a swap was not a patch
+
+	Faults     []Fault `json:"errors,omitempty"`
+	Stack      string  `json:"stack,omitempty"`
+	RolledBack bool    `json:"rolled_back,omitempty"`
+
+	Details []string `json:"details,omitempty"`
+	Phases  []Phase  `json:"phases,omitempty"`
+	State   []Moved  `json:"state,omitempty"`
+}
+
+// Fault is an error in a file.
+type Fault struct {
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Column  int    `json:"column,omitempty"`
+	Message string `json:"message"`
+}
+
+func (f Fault) String() string {
+	switch {
+	case f.File == "":
+		return f.Message
+	case f.Line == 0:
+		return fmt.Sprintf("%s: %s", f.File, f.Message)
+	case f.Column == 0:
+		return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message)
+	}
+	return fmt.Sprintf("%s:%d:%d: %s", f.File, f.Line, f.Column, f.Message)
+}
+
+// Phase is one part of a reload.
+type Phase struct {
+	Name string  `json:"name"`
+	Ms   float64 `json:"ms"`
+}
+
+// Moved says how the state of one type or variable crossed in a swap.
+type Moved struct {
+	Name   string  `json:"name"`
+	Rows   int     `json:"rows"`
+	Bytes  int     `json:"bytes"`
+	How    string  `json:"how"`
+	Ms     float64 `json:"ms"`
+	Growth int     `json:"growth"`          // in bytes, since the last swap
+	Field  string  `json:"field,omitempty"` // the one that made it slow
+}

@@ -1,0 +1,127 @@
+// Package wire is what the sandbox and a game's process say to each other, and what the sandbox reports.
+//
+// The game connects, says [Hello] and is sent a [Setup]. From then on it is sent [Command] values and
+// sends [Notice] values, all as gobs. It acknowledges a command at once, and carries it out between two ticks.
+package wire
+
+import (
+	"bufio"
+	"encoding/gob"
+	"net"
+	"sync"
+
+	"github.com/molt-engine/molt/internal/snapshot"
+	"github.com/molt-engine/molt/reload/manifest"
+	"github.com/molt-engine/molt/scene"
+)
+
+// Version changes whenever a sandbox and a game of different versions could misread each other.
+const Version = 1
+
+// Env names the variable that tells a game where its sandbox is: the network, the address and a token, a line each.
+const Env = "MOLT_SANDBOX"
+
+// Hello is a game's first message.
+type Hello struct {
+	Version int
+	Token   string
+}
+
+// Setup is the sandbox's first message. The game answers with Done once its game function has run.
+type Setup struct {
+	Endpoint string // of the window; empty when headless
+	Dir      string // for this process's snapshots
+	Facts    manifest.Facts
+	Seed     uint64
+	Scene    string // opened in place of the game's own choice
+	Expect   int    // the size of the snapshot that is likely to come
+}
+
+// WarmUps is the number of ticks in which a new process with a window does nothing:
+// the first readies its graphics, and the second takes in the keys that are held.
+const WarmUps = 2
+
+// Op is what a command asks for.
+type Op int
+
+// The operations. A process begins paused.
+const (
+	Start      Op = iota // a new game, in a window like Window; answered by Done
+	Restore              // the state in From; answered by Done, with Report
+	Run                  // unpause; answered by Done after one tick
+	Checkpoint           // soon, if that is possible
+	Handover             // pause and take a snapshot for a swap; answered by Done, after a Saved
+	Commit               // the swap is certain: tell the Failed values, and exit
+	Rollback             // the swap failed; Run follows
+	Apply                // the Patch, compiled from source with Facts; answered by Done, after one tick if it is applied
+	Resize               // the player has changed the Window
+)
+
+// Command is a request to a game.
+type Command struct {
+	Op     Op
+	Window scene.Window
+	From   Snapshot
+	Failed []int
+	Patch  *Patch
+	Facts  *manifest.Facts
+}
+
+// Snapshot says where a game's state is.
+type Snapshot struct {
+	Path   string
+	Size   int
+	Parked string // the file of its parked data, if it has any
+	Tick   int
+}
+
+// Kind is what a notice is about.
+type Kind int
+
+// The kinds of notice.
+const (
+	Queued    Kind = iota // a command has arrived, and the next tick will see it
+	Done                  // it has been carried out, unless Text says why not
+	Saved                 // Snapshot is the newest
+	Warned                // Text
+	Changed               // the game has changed the window from Before to After
+	Hung                  // Text is the stack
+	Recovered             // from a hang
+	Quit                  // the game has asked to end
+)
+
+// Notice is a message from a game.
+type Notice struct {
+	Kind          Kind
+	Text          string
+	Tick          int
+	Snapshot      Snapshot
+	Report        *snapshot.Report
+	Before, After scene.Window
+}
+
+// Conn sends and receives gobs. Any goroutine may send.
+type Conn struct {
+	net.Conn
+	mu      sync.Mutex
+	encoder *gob.Encoder
+	decoder *gob.Decoder
+}
+
+// NewConn wraps a connection.
+func NewConn(c net.Conn) *Conn {
+	return &Conn{Conn: c, encoder: gob.NewEncoder(c), decoder: gob.NewDecoder(bufio.NewReader(c))}
+}
+
+// Send writes one message.
+func (c *Conn) Send(message any) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.encoder.Encode(message)
+}
+
+// Receive reads one message.
+func Receive[T any](c *Conn) (message T, err error) {
+	err = c.decoder.Decode(&message)
+	return message, err
+}
