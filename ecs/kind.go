@@ -12,7 +12,8 @@ type Kind struct {
 	component unsafe.Pointer // a *component, hidden from export data
 }
 
-func (k Kind) core() (*world, *component) { return core(k.world), (*component)(k.component) }
+// partsOf is not a method, whose signature would be in the export data.
+func partsOf(k Kind) (*world, *component) { return core(k.world), (*component)(k.component) }
 
 // KindOf returns the kind of a component value. It panics if the type is not registered.
 //
@@ -65,7 +66,7 @@ func (c *component) pointerTo(at unsafe.Pointer) any {
 //
 //go:noinline
 func (k Kind) Get(e Entity) any {
-	w, c := k.core()
+	w, c := partsOf(k)
 	if at := w.get(e, c); at != nil {
 		return c.pointerTo(at)
 	}
@@ -76,7 +77,7 @@ func (k Kind) Get(e Entity) any {
 //
 //go:noinline
 func (k Kind) Set(e Entity, pointer any) {
-	w, c := k.core()
+	w, c := partsOf(k)
 	from := reflect.ValueOf(pointer)
 	if from.Type() != reflect.TypeOf(c.pointer) {
 		panic("ecs: Kind.Set takes a *" + source(c.Type) + ", not a " + source(from.Type()))
@@ -90,7 +91,7 @@ func (k Kind) Set(e Entity, pointer any) {
 //
 //go:noinline
 func (k Kind) Remove(e Entity) {
-	w, c := k.core()
+	w, c := partsOf(k)
 	w.remove(e, c)
 }
 
@@ -98,7 +99,7 @@ func (k Kind) Remove(e Entity) {
 //
 //go:noinline
 func (k Kind) Default() any {
-	_, c := k.core()
+	_, c := partsOf(k)
 	return c.pointerTo(c.cloneDefault())
 }
 
@@ -118,7 +119,7 @@ func (k Kind) OnRemove(observer func(Entity)) {
 
 //go:noinline
 func (k Kind) open() []run {
-	w, c := k.core()
+	w, c := partsOf(k)
 	if c.each.words == nil {
 		c.each.filter = w.parseFilter(reflect.TypeOf(c.pointer))
 	}

@@ -4,11 +4,11 @@ package build
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/molt-engine/molt/reload/build/source"
 	"github.com/molt-engine/molt/reload/manifest"
@@ -92,19 +92,14 @@ func (b *Builder) Folders() (module string, others []string) {
 	return filepath.Dir(b.tools.GOMOD), slices.Compact(others)
 }
 
-// Version is one state of the source, compiled.
+// Version is one state of the source. It holds its own copy, so it can be built after the files have changed.
 type Version struct {
-	Program *source.Program
-	Facts   manifest.Facts
+	Facts func() manifest.Facts
 
+	source   *Source
 	graph    *graph
-	embedded uint64
-	archives map[string]*archive // by import path, or "main"
-	overlay  string              // in place of archives, if the go command builds the game
+	archives map[string]*archive // by import path, or "main"; nil until all have been compiled
 }
-
-// ErrStale says that the source changed during a build.
-var ErrStale = errors.New("the source changed during the build")
 
 // Prepare compiles the dependencies of a scan if they have changed, and then returns a newer scan.
 func (b *Builder) Prepare(ctx context.Context, s *Source) *Source {
@@ -120,42 +115,40 @@ func (b *Builder) Prepare(ctx context.Context, s *Source) *Source {
 	return s
 }
 
-// Compile builds the packages of a prepared scan that have changed. Its error is Faults or ErrStale.
-func (b *Builder) Compile(ctx context.Context, s *Source) (*Version, error) {
+// Version returns the version of a prepared scan. Its error is Faults.
+func (b *Builder) Version(s *Source) (*Version, error) {
 	for _, faults := range []Faults{s.syntax, b.graph.faults, s.faults} {
 		if len(faults) > 0 {
 			return nil, b.shorten(faults)
 		}
 	}
-	v := &Version{Program: s.program, graph: b.graph, embedded: s.embedded}
-	facts := make(chan manifest.Facts, 1)
-	manifests := map[string][]byte{}
-	for _, p := range s.packages {
-		manifests[p.Path] = s.program.Manifest(p.Package)
-	}
-	go func() { facts <- s.program.Facts() }()
-	var err error
-	if b.graph.viaGo != "" {
-		err = b.writeOverlay(s, manifests, v)
-	} else {
-		err = b.compileAll(ctx, s, manifests, v)
-	}
-	v.Facts = <-facts
-	return v, err
+	return &Version{Facts: sync.OnceValue(s.program.Facts), source: s, graph: b.graph}, nil
 }
 
-// Link makes a program of a version, and returns its path. The caller removes it.
+// Compile compiles the packages of a version that have not been compiled before. Its error is Faults.
+func (b *Builder) Compile(ctx context.Context, v *Version) (err error) {
+	if v.archives == nil && v.graph.viaGo == "" {
+		v.archives, err = b.compileAll(ctx, v, nil)
+	}
+	return err
+}
+
+// Link makes a program of a compiled version, and returns its path. The caller removes it.
 func (b *Builder) Link(ctx context.Context, v *Version) (string, error) {
 	b.programs++
 	program := filepath.Join(b.Work, fmt.Sprintf("%s-%d%s", filepath.Base(b.Dir), b.programs, b.tools.GOEXE))
-	if v.overlay != "" {
+	if v.graph.viaGo != "" {
 		return program, b.buildViaGo(ctx, v, program)
 	}
 	return program, b.link(ctx, v, program)
 }
 
 // Keep removes what was compiled for any other versions than these, which may be nil.
+// While one of them waits to be compiled in full, it may need any of that.
 func (b *Builder) Keep(versions ...*Version) {
+	if slices.ContainsFunc(versions, func(v *Version) bool { return v != nil && v.archives == nil }) {
+		return
+	}
 	for key, a := range b.archives {
 		if !slices.ContainsFunc(versions, func(v *Version) bool { return v != nil && v.archives[a.pkg] == a }) {
 			os.Remove(a.path)

@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"go/version"
 	"hash/maphash"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,56 +21,69 @@ import (
 	"github.com/molt-engine/molt/reload/patch/object"
 )
 
-// manifestName ends the name of a generated file. It sorts last, so the file's init function runs last.
-const manifestName = "zz_molt_manifest.go"
-
 // archive is one compiled package.
 type archive struct {
 	pkg     string
 	path    string
 	exports uint64 // a hash of all that importers are compiled against, which includes what it was compiled against
+	partial bool   // it is of an excerpt
 }
 
 var errImportFailed = errors.New("an imported package did not compile")
 
+// unit is the input of one call of the compiler.
+type unit struct {
+	*scanned
+	imports string // the -importcfg
+	files   [][]byte
+}
+
 // compileAll compiles each package whose source or imports have changed, as soon as those are ready.
-func (b *Builder) compileAll(ctx context.Context, s *Source, manifests map[string][]byte, v *Version) error {
+// Given an excerpt, it compiles only that of them, and only the packages that have some.
+func (b *Builder) compileAll(ctx context.Context, v *Version, excerpt *source.Excerpt) (map[string]*archive, error) {
 	var mu sync.Mutex
-	made, cores := map[uint64]*archive{}, make(chan struct{}, runtime.GOMAXPROCS(0))
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	results := map[string]func() (*archive, error){}
-	for _, p := range s.packages {
+	for _, p := range v.source.packages {
 		results[p.Path] = sync.OnceValues(func() (*archive, error) {
-			var config strings.Builder
-			var imported uint64
-			for _, path := range append(p.imports, source.ManifestPath) {
-				file := b.graph.exports[path]
-				if result := results[path]; result != nil {
-					a, err := result()
-					if err != nil {
-						return nil, errImportFailed
-					}
+			u, key, imported, whole := unit{scanned: p}, p.sum.content, uint64(0), true
+			for _, path := range append(slices.Clip(p.imports), source.ManifestPath) {
+				file := v.graph.exports[path]
+				if result := results[path]; result == nil {
+					add(&imported, file) // which the go command names by its content
+				} else if a, err := result(); err != nil {
+					return nil, errImportFailed
+				} else if whole = whole && a != nil && !a.partial; a != nil {
 					file = a.path
 					add(&imported, a.exports)
-				} else {
-					add(&imported, file) // which the go command names by its content
 				}
 				if file != "" {
-					fmt.Fprintf(&config, "packagefile %s=%s\n", path, file)
+					u.imports += fmt.Sprintf("packagefile %s=%s\n", path, file)
 				}
 			}
-			key := p.sum.content
+			manifest := v.source.program.Manifest(p.Package)
 			add(&key, imported)
-			add(&key, p.Module.GoVersion+string(manifests[p.Path]))
-			if a := b.archives[key]; a != nil {
+			add(&key, p.Module.GoVersion+string(manifest))
+			mu.Lock()
+			a := b.archives[key]
+			mu.Unlock()
+			if a != nil && whole {
 				return a, nil
+			}
+			if u.files = excerpt.Files(p.Package); excerpt == nil {
+				u.files = append(u.files, manifest)
+			} else if len(u.files) == 0 {
+				return nil, nil
+			} else {
+				key = rand.Uint64()
 			}
 			cores <- struct{}{}
 			defer func() { <-cores }()
-			a, err := b.compile(ctx, p, fmt.Sprintf("%016x", key), config.String(), manifests[p.Path])
+			a, err := b.compile(ctx, u, fmt.Sprintf("%016x", key))
 			if err == nil {
 				add(&a.exports, imported)
 				mu.Lock()
-				made[key] = a
+				b.archives[key], a.partial = a, excerpt != nil
 				mu.Unlock()
 			}
 			return a, err
@@ -78,61 +93,50 @@ func (b *Builder) compileAll(ctx context.Context, s *Source, manifests map[strin
 		go result()
 	}
 	var failure error
-	v.archives = map[string]*archive{}
-	for _, p := range s.packages {
-		a, err := results[p.Path]()
-		if v.archives[p.Path] = a; failure == nil {
+	archives := map[string]*archive{}
+	for _, p := range v.source.packages {
+		if a, err := results[p.Path](); a != nil {
+			archives[p.Path] = a
+		} else if failure == nil {
 			failure = err
 		}
 	}
-	// The compiler read the files themselves, so its work counts only if they have stayed as they were.
-	now := b.Scan()
-	for key, a := range made {
-		if now.Content == s.Content && now.Stamp == s.Stamp {
-			b.archives[key] = a
-		} else {
-			os.Remove(a.path)
-		}
+	if failure != nil {
+		return nil, cmp.Or(context.Cause(ctx), failure)
 	}
-	if now.Content != s.Content || now.Stamp != s.Stamp {
-		return ErrStale
-	}
-	return failure
+	return archives, nil
 }
 
-func (b *Builder) compile(ctx context.Context, p *scanned, name, imports string, manifest []byte) (*archive, error) {
-	a := &archive{pkg: p.Path, path: filepath.Join(b.Work, name+".a")}
-	embeds, _ := json.Marshal(p.embeds)
+func (b *Builder) compile(ctx context.Context, u unit, name string) (*archive, error) {
+	a := &archive{pkg: u.Path, path: filepath.Join(b.Work, name+".a")}
+	embeds, _ := json.Marshal(u.embeds)
 	var inputs []string
-	for _, input := range []struct {
-		name string
-		data []byte
-	}{{name + ".imports", []byte(imports)}, {name + ".embeds", embeds}, {name + manifestName, manifest}} {
-		path, err := b.writeWork(input.name, input.data)
+	for i, data := range append([][]byte{[]byte(u.imports), embeds}, u.files...) {
+		path, err := b.writeWork(fmt.Sprintf("%s-%04d.go", name, i), data)
 		if err != nil {
 			return nil, err
 		}
 		defer os.Remove(path)
 		inputs = append(inputs, path)
 	}
-	args := []string{"-o", a.path, "-p", p.Path, "-lang=" + version.Lang("go"+cmp.Or(p.Module.GoVersion, "1.16")), "-importcfg", inputs[0],
-		"-trimpath", inputs[2] + "=>" + manifestName, "-complete", "-pack", "-nolocalimports", "-dwarf=false", fmt.Sprint("-c=", runtime.GOMAXPROCS(0))}
-	if p.embeds.Patterns != nil {
+	args := []string{"-o", a.path, "-p", u.Path, "-lang=" + version.Lang("go"+cmp.Or(u.Module.GoVersion, "1.16")), "-importcfg", inputs[0],
+		"-complete", "-pack", "-nolocalimports", "-dwarf=false", fmt.Sprint("-c=", runtime.GOMAXPROCS(0))}
+	if u.embeds.Patterns != nil {
 		args = append(args, "-embedcfg", inputs[1])
 	}
 	if positionIndependent {
 		args = append(args, "-shared")
 	}
-	for _, f := range p.Files {
-		args = append(args, f.Path)
-	}
-	if err := b.tool(ctx, "compile", append(args, inputs[2])...); err != nil {
+	if err := b.tool(ctx, "compile", append(args, inputs[2:]...)...); err != nil {
 		os.Remove(a.path)
 		return nil, err
 	}
 	data, err := os.ReadFile(a.path)
+	if err != nil {
+		return nil, err
+	}
 	a.exports = maphash.Bytes(seed, object.Member(data, "__.PKGDEF"))
-	return a, err
+	return a, nil
 }
 
 func (b *Builder) link(ctx context.Context, v *Version, program string) error {

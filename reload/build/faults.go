@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/molt-engine/molt/reload/build/source"
 	"github.com/molt-engine/molt/reload/wire"
 )
 
@@ -44,7 +45,7 @@ func parseFaults(output string, err error) (faults Faults) {
 		return Faults{{Message: err.Error()}}
 	}
 	// A fault in a generated file only repeats one in the game.
-	if own := slices.DeleteFunc(slices.Clone(faults), func(f wire.Fault) bool { return strings.HasSuffix(f.File, manifestName) }); len(own) > 0 {
+	if own := slices.DeleteFunc(slices.Clone(faults), func(f wire.Fault) bool { return strings.HasSuffix(f.File, source.ManifestName) }); len(own) > 0 {
 		return own
 	}
 	return faults

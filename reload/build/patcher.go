@@ -1,9 +1,12 @@
 package build
 
 import (
-	"errors"
+	"cmp"
+	"context"
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/molt-engine/molt/reload/build/source"
@@ -25,6 +28,7 @@ func (b *Builder) CannotPatch() string {
 
 // Patcher makes the patches for one process.
 type Patcher struct {
+	builder *Builder
 	running *Version
 	linker  func() (*link.Linker, error)
 }
@@ -32,59 +36,96 @@ type Patcher struct {
 // NewPatcher returns the patcher for a process that runs the program linked from v. It reads the program in the background.
 func (b *Builder) NewPatcher(v *Version, program string) *Patcher {
 	root := b.tools.GOROOT
-	p := &Patcher{v, sync.OnceValues(func() (*link.Linker, error) { return link.New(root, program, v.paths(), v.graph.exports) })}
+	p := &Patcher{b, v, sync.OnceValues(func() (*link.Linker, error) { return link.New(root, program, forLinker(v.archives), v.graph.exports) })}
 	go p.linker()
 	return p
 }
 
-func (v *Version) paths() map[string]string {
-	paths := map[string]string{}
-	for pkg, a := range v.archives {
-		paths[pkg] = a.path
+func forLinker(archives map[string]*archive) map[string]link.Archive {
+	list := map[string]link.Archive{}
+	for pkg, a := range archives {
+		list[pkg] = link.Archive{Path: a.path, Partial: a.partial}
 	}
-	return paths
+	return list
 }
 
 // Changes says what leads from one version to the next, as far as that shows without looking at machine code.
 func Changes(running, next *Version) source.Edit {
-	e := source.Compare(running.Program, next.Program)
-	switch {
-	case e.Swap != "":
-	case running.embedded != next.embedded:
-		e.Swap = "an embedded file changed"
-	case running.graph.settings != next.graph.settings:
-		e.Swap = "the module's requirements changed"
-	}
-	for _, pkg := range next.Program.Packages {
-		for _, f := range pkg.Files {
-			for _, i := range f.Imports {
-				if e.Swap == "" && running.graph.exports[i.Path] != next.graph.exports[i.Path] {
-					e.Swap = fmt.Sprintf("package %s is new or has changed", i.Path)
-				}
-			}
-		}
-	}
-	for path, file := range next.graph.exports {
-		if old, linked := running.graph.exports[path]; e.Swap == "" && linked && old != file {
-			e.Swap = fmt.Sprintf("package %s has changed", path)
-		}
-	}
+	e := source.Compare(running.source.program, next.source.program)
+	e.Swap = cmp.Or(e.Swap, next.graph.viaGo, changedDependency(running, next))
 	return e
 }
 
-// Patch links the way to a version that Changes allows. Its error says in a few words why that cannot be done.
-// A patch must be applied, or the patcher not be used again.
-func (p *Patcher) Patch(next *Version) (*wire.Patch, error) {
+func changedDependency(running, next *Version) string {
+	if running.source.embedded != next.source.embedded {
+		return "an embedded file changed"
+	} else if running.graph.settings != next.graph.settings {
+		return "the module's requirements changed"
+	}
+	for _, path := range slices.Sorted(maps.Keys(next.graph.exports)) {
+		if old, linked := running.graph.exports[path]; linked && old != next.graph.exports[path] {
+			return fmt.Sprintf("package %s changed", path)
+		}
+	}
+	// Importing a package runs its initialisers, and ceasing to must leave them out.
+	was, is := running.linked(), next.linked()
+	for _, path := range slices.Sorted(maps.Keys(is)) {
+		if !was[path] {
+			return fmt.Sprintf("package %s is new to the game", path)
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(was)) {
+		if !is[path] {
+			return fmt.Sprintf("package %s has left the game", path)
+		}
+	}
+	return ""
+}
+
+// linked returns the packages that a version's source leads to.
+func (v *Version) linked() map[string]bool {
+	found := map[string]bool{}
+	var queue []string
+	for _, p := range v.source.packages {
+		queue = append(queue, p.imports...)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if p := v.graph.packages[queue[0]]; !found[queue[0]] && p != nil && !p.game {
+			found[queue[0]], queue = true, append(queue, p.Imports...)
+		}
+	}
+	return found
+}
+
+// Compiled is the machine code for a patch.
+type Compiled struct {
+	version  *Version
+	archives map[string]*archive
+}
+
+// Whole reports whether all of the game was compiled. If not, functions that the edit has only moved still
+// have their old line numbers, which a second patch, of the whole, puts right.
+func (c Compiled) Whole() bool { return c.version.archives != nil }
+
+// Compile compiles what an edit that Changes allows can have affected, or with a nil edit, everything. Its error is Faults.
+func (p *Patcher) Compile(ctx context.Context, next *Version, e *source.Edit) (Compiled, error) {
+	if excerpt := next.source.program.Excerpt(e); excerpt != nil {
+		// The whole game says best what is wrong, and may even compile.
+		if archives, err := p.builder.compileAll(ctx, next, excerpt); err == nil {
+			return Compiled{next, archives}, nil
+		}
+	}
+	err := p.builder.Compile(ctx, next)
+	return Compiled{next, next.archives}, err
+}
+
+// Link returns the patch, or says in a few words why there can be none. A patch must be applied, or the patcher not be used again.
+func (p *Patcher) Link(c Compiled) (*wire.Patch, error) {
 	linker, err := p.linker()
 	if err != nil {
 		return nil, err
 	}
-	if next.archives == nil {
-		return nil, errors.New(next.graph.viaGo)
-	}
-	linked, err := linker.Link(next.paths(), p.running.Facts.Literals, next.Facts.Literals)
-	if err == nil {
-		p.running = next
-	}
+	linked, err := linker.Link(forLinker(c.archives), p.running.Facts().Literals, c.version.Facts().Literals)
+	p.running = c.version
 	return linked, err
 }

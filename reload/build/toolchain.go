@@ -85,7 +85,7 @@ func (b *Builder) goCommand(ctx context.Context, verb string, args ...string) *e
 // tool runs the compiler or the linker. Its error is Faults.
 func (b *Builder) tool(ctx context.Context, name string, args ...string) error {
 	cmd := b.command(ctx, filepath.Join(b.tools.GOTOOLDIR, name+b.tools.GOEXE), args...)
-	cmd.Env = append(cmd.Env, "GOROOT="+b.tools.GOROOT, "GOGC=off", "GOMEMLIMIT=1GiB") // they end before they need to collect
+	cmd.Env = append(cmd.Env, "GOROOT="+b.tools.GOROOT)
 	return b.run(cmd)
 }
 

@@ -39,13 +39,16 @@ func (g *Guest) serve(c wire.Command) {
 	case wire.Rollback:
 		g.process.Rollback()
 		g.runner.StartGoroutines()
-	case wire.Apply:
-		if err := patch.Apply(c.Patch); err != nil {
+	case wire.Apply, wire.Refine:
+		err := patch.Apply(c.Patch)
+		if err == nil {
+			g.process.Patched(uintptr(c.Patch.Image.At), *c.Facts)
+		}
+		if err != nil || c.Op == wire.Refine {
 			g.answer(nil, err)
 			return
 		}
 		g.unproven = true
-		g.process.Patched(uintptr(c.Patch.Image.At), *c.Facts)
 		g.process.Persisted()
 	case wire.Resize:
 		followPlayer(g.Scene().Window(), c.Window)

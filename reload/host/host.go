@@ -3,6 +3,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -94,6 +95,11 @@ func (h *Host) Run(ctx context.Context, display Display) error {
 			h.tidy()
 			continue
 		}
+		if h.game.playing() && h.game.rough && h.game.patcher != nil {
+			h.refine(ctx)
+			h.tidy()
+			continue
+		}
 		game := h.game
 		if game == nil {
 			game = new(process) // whose channels never deliver
@@ -149,17 +155,18 @@ func (h *Host) refresh(ctx context.Context, saved time.Time) {
 	} else if added {
 		h.unseen = time.Now()
 	}
-	err := r.run(ctx)
-	if faults, ok := errors.AsType[build.Faults](err); ok && h.stillBroken(ctx, r.source) {
-		h.Report(wire.Event{Event: wire.EventBuildFailed, Message: faults.Error(), Faults: faults})
-	} else if ok || errors.Is(err, build.ErrStale) {
-		h.unseen = saved
+	switch err := r.run(ctx); {
+	case err == nil || ctx.Err() != nil:
+	case !errors.Is(err, errStale) && h.stillBroken(ctx, r.source):
+		h.reportBuild(err)
+	default:
+		h.unseen = cmp.Or(h.unseen, saved)
 		return
-	} else if err != nil && ctx.Err() == nil {
-		h.Report(wire.Event{Event: wire.EventBuildFailed, Message: err.Error(), Faults: []wire.Fault{{Message: err.Error()}}})
 	}
 	h.tried = r.source
 }
+
+var errStale = errors.New("the source has changed again")
 
 // stillBroken waits a moment, because a save in several steps passes through states that do not compile.
 func (h *Host) stillBroken(ctx context.Context, s *build.Source) bool {
@@ -174,7 +181,7 @@ func (h *Host) stillBroken(ctx context.Context, s *build.Source) bool {
 	}
 }
 
-// untilEdited returns a context that ends with build.ErrStale when the source is no longer s.
+// untilEdited returns a context that ends with errStale when the source is no longer s.
 // Until stop has been called, nothing else may scan.
 func (h *Host) untilEdited(ctx context.Context, s *build.Source) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -187,7 +194,7 @@ func (h *Host) untilEdited(ctx context.Context, s *build.Source) (_ context.Cont
 			case <-ctx.Done():
 			case noticed = <-h.watcher.Changed:
 				if h.builder.Scan().Content != s.Content {
-					cancel(build.ErrStale)
+					cancel(errStale)
 				}
 			}
 		}
@@ -205,7 +212,7 @@ func (h *Host) startOver(ctx context.Context) {
 		return
 	}
 	r := &reload{Host: h, source: h.tried, version: h.latest, since: time.Now(), lap: time.Now(), fresh: true}
-	if err := r.swap(ctx); errors.Is(err, build.ErrStale) {
+	if err := r.swap(ctx); errors.Is(err, errStale) {
 		h.Restart() // once the save has been dealt with
 	} else if err != nil && ctx.Err() == nil {
 		h.Warn("the scene cannot be restarted: " + err.Error())

@@ -21,6 +21,7 @@ import (
 type process struct {
 	version *build.Version // that it runs, patches included
 	patcher *build.Patcher // nil if it takes no patches
+	rough   bool           // its last patch was compiled from an excerpt
 	program string
 	dir     string
 	cmd     *exec.Cmd
@@ -58,7 +59,7 @@ func (h *Host) launch(ctx context.Context, v *build.Version, program string) (p 
 		return p, err
 	}
 	defer window.Close()
-	setup := wire.Setup{Dir: p.dir, Facts: v.Facts, Seed: h.Seed, Scene: h.Scene, Expect: h.game.snapshot().Size}
+	setup := wire.Setup{Dir: p.dir, Facts: v.Facts(), Seed: h.Seed, Scene: h.Scene, Expect: h.game.snapshot().Size}
 	if setup.Endpoint, err = h.display.Endpoint(window); err != nil {
 		return p, err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/molt-engine/molt/internal/snapshot"
@@ -17,7 +16,7 @@ import (
 // reload is one attempt to make the game run a version of its source.
 type reload struct {
 	*Host
-	source  *build.Source
+	source  *build.Source // nil when going back to earlier code
 	version *build.Version
 	fresh   bool // leave the state behind
 
@@ -28,73 +27,23 @@ type reload struct {
 
 // run returns the errors of building. What goes wrong in the game, it reports itself.
 func (r *reload) run(ctx context.Context) (err error) {
-	if r.version, err = r.builder.Compile(ctx, r.source); err != nil {
+	if r.version, err = r.builder.Version(r.source); err != nil {
 		return err
 	}
-	r.phase("compile")
-	r.latest = r.version
 	if r.game == nil {
 		return r.swap(ctx)
 	}
 	edit := build.Changes(r.game.version, r.version)
 	r.warnings = edit.Notes
 	if r.game.playing() && r.game.patcher != nil && edit.Swap == "" {
-		refused := r.patch(ctx, edit.Functions)
-		if refused == nil {
-			return nil
+		if edit.Swap, err = r.patch(ctx, &edit); edit.Swap == "" {
+			return err
 		}
-		edit.Swap = refused.Error()
 	}
 	if r.Patch {
 		r.event.Reason = edit.Swap
 	}
 	return r.swap(ctx)
-}
-
-// patch returns why the edit needs a swap after all, or nil if it has been dealt with.
-func (r *reload) patch(ctx context.Context, functions []string) error {
-	game := r.game
-	linked, err := game.patcher.Patch(r.version)
-	if err != nil {
-		return err
-	}
-	r.phase("link")
-	if err := game.during(ctx, game.view.Hold); err != nil {
-		return errors.New("the game stopped")
-	}
-	done, err := game.ask(ctx, wire.Command{Op: wire.Apply, Patch: linked, Facts: &r.version.Facts}, true)
-	if _, refused := errors.AsType[refusal](err); refused {
-		game.patcher = nil
-		game.view.Show()
-		return err
-	}
-	if err == nil {
-		r.phase("apply and tick")
-		err = game.render(ctx)
-	}
-	if err != nil {
-		r.undoPatch(ctx, err)
-		return nil
-	}
-	game.view.Show()
-	r.phase("frame")
-	game.version, r.event.Tick = r.version, done.Tick
-	const most = 3
-	if len(functions) > most {
-		functions = append(functions[:most:most], fmt.Sprintf("%d more", len(functions)-most))
-	}
-	r.finish(wire.EventPatched, strings.TrimSpace("patched "+strings.Join(functions, ", ")))
-	return nil
-}
-
-// undoPatch brings the last good code back, from the checkpoint that preceded the patch.
-func (r *reload) undoPatch(ctx context.Context, cause error) {
-	if r.game.end(); ctx.Err() != nil {
-		return
-	}
-	back := &reload{Host: r.Host, version: r.game.version, since: r.since, lap: time.Now()}
-	_, err := back.replace(ctx, ctx)
-	r.reportFailure(cause, err == nil)
 }
 
 // swap replaces the game's process, unless the source changes first.
@@ -135,12 +84,19 @@ func (r *reload) swap(ctx context.Context) error {
 // replace is the transaction: the old process plays on, from where it was, unless the new one has ticked and drawn.
 // The second context may end early, and counts until the new code runs.
 func (r *reload) replace(ctx, abandon context.Context) (report *snapshot.Report, err error) {
+	if err := r.builder.Compile(abandon, r.version); err != nil {
+		return nil, err
+	}
+	r.phase("compile")
 	program, err := r.builder.Link(abandon, r.version)
 	if err != nil {
 		os.Remove(program)
 		return nil, cmp.Or(context.Cause(abandon), err)
 	}
 	r.phase("link")
+	if r.source != nil {
+		r.latest = r.version
+	}
 	next, err := r.launch(abandon, r.version, program)
 	if err != nil {
 		next.end()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/snapshot"
+	"github.com/molt-engine/molt/reload/build"
 	"github.com/molt-engine/molt/reload/wire"
 )
 
@@ -53,6 +54,14 @@ func (r *reload) describe(report *snapshot.Report) {
 		r.event.State = append(r.event.State, moved)
 	}
 	r.sizes = sizes
+}
+
+func (h *Host) reportBuild(err error) {
+	faults, ok := errors.AsType[build.Faults](err)
+	if !ok {
+		faults = build.Faults{{Message: err.Error()}}
+	}
+	h.Report(wire.Event{Event: wire.EventBuildFailed, Message: faults.Error(), Faults: faults})
 }
 
 func failureEvent(cause error) wire.Event {

@@ -54,6 +54,7 @@ const (
 	Commit               // the swap is certain: tell the Failed values, and exit
 	Rollback             // the swap failed; Run follows
 	Apply                // the Patch, compiled from source with Facts; answered by Done, after one tick if it is applied
+	Refine               // like Apply, for a Patch that changes only line numbers; answered by Done at once
 	Resize               // the player has changed the Window
 )
 

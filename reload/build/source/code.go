@@ -35,6 +35,7 @@ type code struct {
 	touches []ref // variables whose address is taken or that have a method called
 	assets  []ref // variables given to molt.Assets
 	locks   bool
+	named   bool // it is only a name, so no code of a function that it names is within it
 }
 
 // walker finds the names that a declaration uses, following Go's rules of scope.
@@ -64,7 +65,7 @@ func (r *reader) analyse(d *decl, generic bool, nodes ...ast.Node) {
 
 func (w *walker) part(role role, nodes ...ast.Node) {
 	outer := w.code
-	w.code = &code{role: role}
+	w.code = &code{role: role, named: role >= worker && rootName(nodes[0].(ast.Expr)) != ""}
 	w.decl.parts = append(w.decl.parts, w.code)
 	w.walk(nodes...)
 	w.code = outer
@@ -129,7 +130,9 @@ func (w *walker) visit(n ast.Node) bool {
 			w.scope = append(w.scope, local{name: name.Name})
 		}
 	case *ast.TypeSpec:
-		w.scope = append(w.scope, local{name: n.Name.Name})
+		if w.scope = append(w.scope, local{name: n.Name.Name}); !n.Assign.IsValid() {
+			w.decl.group.localTypes++
+		}
 		w.walk(n.Type)
 	case *ast.UnaryExpr:
 		if n.Op == token.AND {

@@ -12,6 +12,8 @@ type Edit struct {
 	Swap      string   // why it cannot be patched in; empty if the source alone shows no reason
 	Functions []string // those that were edited
 	Notes     []string // for the developer
+
+	edited []*node
 }
 
 // Compare says what leads from the running program to the next.
@@ -19,10 +21,10 @@ func Compare(running, next *Program) (e Edit) {
 	var onStart, onTick set
 	for _, n := range next.decls {
 		old := running.byName[n.key]
-		if old != nil && old.text == n.text && old.kind == n.kind && old.skip == n.skip {
+		if old != nil && old.text == n.text && old.kind == n.kind && old.skip == n.skip && !rebound(running, next, old, n) {
 			continue
 		}
-		e.Swap = cmp.Or(e.Swap, obstacle(running, next, old, n))
+		e.Swap, e.edited = cmp.Or(e.Swap, obstacle(running, next, old, n)), append(e.edited, n)
 		if n.kind <= method {
 			e.Functions = append(e.Functions, n.label())
 		}
@@ -34,15 +36,12 @@ func Compare(running, next *Program) (e Edit) {
 		}
 	}
 	for _, old := range running.decls {
-		if next.byName[old.key] == nil && (old.kind != constant || running.atStartup()[old]) {
+		if next.byName[old.key] == nil {
 			e.Swap = cmp.Or(e.Swap, fmt.Sprintf("%v %s was removed", old.kind, old.label()))
 		}
 	}
 	if !slices.EqualFunc(running.Packages, next.Packages, func(a, b Package) bool { return a.Path == b.Path }) {
 		e.Swap = cmp.Or(e.Swap, "the game imports other packages")
-	}
-	if name := rebound(running, next); name != "" {
-		e.Swap = cmp.Or(e.Swap, name+" means another package")
 	}
 	return e
 }
@@ -63,22 +62,20 @@ func obstacle(running, next *Program, old, n *node) string {
 	return ""
 }
 
-// rebound returns a name that startup code uses for another package than before, though its text is the same.
-func rebound(running, next *Program) string {
-	for n := range next.atStartup() {
-		old := running.byName[n.key]
-		if old == nil || old.file == n.file {
-			continue
-		}
-		for _, c := range n.parts {
-			for _, r := range c.refs {
-				if r.qualifier != "" && running.imported(old.file, r.qualifier) != next.imported(n.file, r.qualifier) {
-					return r.qualifier
-				}
+// rebound reports whether a declaration's text, which is as it was, now means another package.
+func rebound(running, next *Program, old, n *node) bool {
+	sameImport := func(a, b Import) bool { return a.Name == b.Name && a.Path == b.Path }
+	if slices.EqualFunc(old.file.Imports, n.file.Imports, sameImport) {
+		return false
+	}
+	for _, c := range n.parts {
+		for _, r := range c.refs {
+			if r.qualifier != "" && running.imported(old.file, r.qualifier) != next.imported(n.file, r.qualifier) {
+				return true
 			}
 		}
 	}
-	return ""
+	return false
 }
 
 func (n *node) label() string {

@@ -24,14 +24,29 @@ type File struct {
 	Package string
 	Imports []Import
 
-	decls    []*decl
-	literals manifest.Literals
+	text       []byte
+	groups     []*group
+	qualifiers map[string]bool
+	decls      []*decl
+	literals   manifest.Literals
 }
 
 // Import is one import of a file.
 type Import struct {
 	Name, Path   string // Name is empty unless the file gives one
 	Line, Column int
+
+	span
+}
+
+// span is a stretch of a file's text.
+type span struct{ from, to int }
+
+// group is one declaration as written, which may declare many names.
+type group struct {
+	span
+	decls      []*decl
+	localTypes int
 }
 
 type declKind int
@@ -53,6 +68,7 @@ type decl struct {
 	kind   declKind
 	name   string // T.M for a method; init and _ get a suffix that makes them unique
 	file   *File
+	group  *group
 	line   int
 	place  string // its file and its number among that file's declarations of its kind
 	text   uint64 // a hash of its tokens
@@ -73,10 +89,10 @@ func Parse(path string, text []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{File: &File{Path: path, Package: syntax.Name.Name}, text: text, positions: positions.File(syntax.FileStart)}
+	r := &reader{File: &File{Path: path, Package: syntax.Name.Name, text: text}, positions: positions.File(syntax.FileStart)}
 	for _, spec := range syntax.Imports {
 		at := r.positions.Position(spec.Pos())
-		i := Import{Line: at.Line, Column: at.Column}
+		i := Import{Line: at.Line, Column: at.Column, span: r.spanOf(nil, spec)}
 		if i.Path, _ = strconv.Unquote(spec.Path.Value); spec.Name != nil {
 			i.Name = spec.Name.Name
 		}
@@ -85,19 +101,31 @@ func Parse(path string, text []byte) (*File, error) {
 	for _, d := range syntax.Decls {
 		switch d := d.(type) {
 		case *ast.FuncDecl:
+			r.groups = append(r.groups, &group{span: r.spanOf(d.Doc, d)})
 			r.function(d)
 		case *ast.GenDecl:
-			r.group(d)
+			if d.Tok != token.IMPORT {
+				r.groups = append(r.groups, &group{span: r.spanOf(d.Doc, d)})
+				r.specs(d)
+			}
 		}
 	}
+	r.qualifiers = qualifiers(r.groups, func(*group) bool { return true })
 	return r.File, nil
 }
 
 type reader struct {
 	*File
-	text      []byte
 	positions *token.File
 	counts    [typeName + 1]int
+}
+
+func (r *reader) spanOf(doc *ast.CommentGroup, n ast.Node) span {
+	s := span{r.positions.Offset(n.Pos()), r.positions.Offset(n.End())}
+	if doc != nil {
+		s.from = r.positions.Offset(doc.Pos())
+	}
+	return s
 }
 
 // hash ignores comments and layout.
@@ -133,7 +161,8 @@ func (r *reader) add(kind declKind, name string, at ast.Node, docs ...*ast.Comme
 			}
 		}
 	}
-	r.decls = append(r.decls, d)
+	d.group = r.groups[len(r.groups)-1]
+	r.decls, d.group.decls = append(r.decls, d), append(d.group.decls, d)
 	return d
 }
 
@@ -173,7 +202,7 @@ func (r *reader) function(f *ast.FuncDecl) {
 	r.analyse(d, generic, f)
 }
 
-func (r *reader) group(g *ast.GenDecl) {
+func (r *reader) specs(g *ast.GenDecl) {
 	var last *ast.ValueSpec // whose expressions a constant repeats
 	for index, spec := range g.Specs {
 		switch spec := spec.(type) {
@@ -181,6 +210,9 @@ func (r *reader) group(g *ast.GenDecl) {
 			d := r.add(typeName, spec.Name.Name, spec, g.Doc, spec.Doc)
 			if d.text = r.hash(spec); spec.TypeParams != nil || spec.Assign.IsValid() || mayBeConstraint(spec.Type) {
 				d.listed = ""
+			}
+			if spec.TypeParams != nil {
+				r.analyse(d, false, spec.TypeParams)
 			}
 			r.analyse(d, false, spec.Type)
 		case *ast.ValueSpec:

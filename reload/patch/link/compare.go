@@ -40,11 +40,11 @@ func (r *running) detached() *running {
 var (
 	closureName = regexp.MustCompile(`^(func|deferwrap|gowrap|range)?\d+$`)
 	literalName = regexp.MustCompile(`^(func)?\d+$`)
-	runsOnce    = regexp.MustCompile(`^main\.main$|\.init(\.\d+)?$`)
+	runsOnce    = regexp.MustCompile(`^(map\.)?init(\.\d+)?$`)
 )
 
 // describe lists the functions of a file that could be called again.
-func describe(f *object.File) (funcs []*running) {
+func describe(f unit) (funcs []*running) {
 	hashes, onStack, onHeap := hasher{}, map[string]bool{}, map[string]bool{}
 	for i := range f.Defined {
 		s := &f.Defined[i]
@@ -62,7 +62,8 @@ func describe(f *object.File) (funcs []*running) {
 				made[r.To.Name] = true
 			}
 		}
-		if !strings.Contains(s.Name, ".init") && s.Name != "main.main" || !runsOnce.MatchString(s.Name) {
+		// The literals in initialisers are numbered through the package, so an excerpt misnames them.
+		if _, rest, _ := strings.Cut(s.Name[len(packageOf(s.Name)):], "."); s.Name != "main.main" && !runsOnce.MatchString(rest) && !(f.Partial && strings.HasPrefix(rest, "init.")) {
 			funcs = append(funcs, hashes.function(s, relocs))
 		}
 	}
@@ -78,11 +79,11 @@ func describe(f *object.File) (funcs []*running) {
 }
 
 // compare returns the functions that must be loaded in place of running ones, and the code that must be idle meanwhile.
-func (l *Linker) compare(changed []*object.File, before, after manifest.Literals) (replaced []*object.Symbol, guards []wire.Guard, err error) {
+func (l *Linker) compare(changed []unit, before, after manifest.Literals) (replaced []*object.Symbol, guards []wire.Guard, err error) {
 	next, reborn := map[string]*running{}, map[string]bool{}
 	var order []*running
 	for _, f := range changed {
-		if err := l.checkShapes(f); err != nil {
+		if err := l.checkShapes(f.File); err != nil {
 			return nil, nil, err
 		}
 		for _, now := range describe(f) {
@@ -96,7 +97,7 @@ func (l *Linker) compare(changed []*object.File, before, after manifest.Literals
 	}
 	for name, old := range l.funcs {
 		now := next[name]
-		if !old.closure || now != nil && now.code == old.code || now == nil && l.stillDefined(name) {
+		if !old.closure || now != nil && now.code == old.code || now == nil && !makerIn(next, name) {
 			continue
 		}
 		if now != nil && old.static && now.static && sameLiteral(old, now, before, after) {
@@ -138,9 +139,10 @@ func (l *Linker) compare(changed []*object.File, before, after manifest.Literals
 
 const jumpSize = 5
 
-func (l *Linker) stillDefined(name string) bool {
-	for _, u := range l.game {
-		if u.Lookup(name) != nil {
+// makerIn reports whether a function that a closure lies within is among some.
+func makerIn(funcs map[string]*running, closure string) bool {
+	for i, c := range closure {
+		if (c == '.' || c == '-') && funcs[closure[:i]] != nil {
 			return true
 		}
 	}
@@ -180,7 +182,7 @@ func (l *Linker) describeOne(s *object.Symbol) *running {
 		if u.File != s.File {
 			continue
 		}
-		for _, r := range describe(u.File) {
+		for _, r := range describe(u) {
 			if l.described[r.symbol.Name] == nil {
 				l.described[r.symbol.Name] = r
 			}
@@ -243,7 +245,7 @@ func (h hasher) content(s *object.Symbol, relocs []object.Reloc) uint64 {
 	sum.Write(s.Data())
 	maphash.WriteComparable(&sum, s.Size)
 	for _, r := range relocs {
-		if r.Size > 0 {
+		if r.Size > 0 && !r.Weak { // a type links to its pointer type only if the package uses that
 			maphash.WriteComparable(&sum, [4]uint64{uint64(r.Offset), uint64(r.Type), uint64(r.Add), h.identity(r.To)})
 		}
 	}

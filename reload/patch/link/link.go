@@ -33,14 +33,20 @@ type Linker struct {
 	space     space
 }
 
-// unit is one of the game's packages.
+// Archive is one of the game's packages, compiled.
+type Archive struct {
+	Path string
+	// Partial says that it has only some declarations. Those must come with all that they use and all that use them.
+	Partial bool
+}
+
 type unit struct {
-	archive string
+	Archive
 	*object.File
 }
 
 // New reads a program and the archives that it was linked from: the game's and the others, by import path.
-func New(goroot, program string, game, others map[string]string) (_ *Linker, err error) {
+func New(goroot, program string, game map[string]Archive, others map[string]string) (_ *Linker, err error) {
 	l := &Linker{goroot: goroot, game: map[string]unit{}, archives: others, libraries: map[string]*object.File{},
 		funcs: map[string]*running{}, shapes: map[string]uint64{}, addresses: map[string]uint64{}}
 	if l.builtins, err = object.ReadBuiltins(goroot); err != nil {
@@ -55,8 +61,8 @@ func New(goroot, program string, game, others map[string]string) (_ *Linker, err
 		return nil, err
 	}
 	for _, f := range changed {
-		l.learn(f)
-		if err := l.checkShapes(f); err != nil {
+		l.learn(f.File)
+		if err := l.checkShapes(f.File); err != nil {
 			return nil, err
 		}
 		for _, now := range describe(f) {
@@ -74,16 +80,17 @@ func New(goroot, program string, game, others map[string]string) (_ *Linker, err
 }
 
 // read brings the game's packages up to date, and returns those that have changed.
-func (l *Linker) read(game map[string]string) (changed []*object.File, err error) {
+func (l *Linker) read(game map[string]Archive) (changed []unit, err error) {
 	for _, pkg := range slices.Sorted(maps.Keys(game)) {
-		if l.game[pkg].archive == game[pkg] {
+		if l.game[pkg].Archive == game[pkg] {
 			continue
 		}
-		f, err := object.Read(game[pkg], l.builtins)
+		f, err := object.Read(game[pkg].Path, l.builtins)
 		if err != nil {
 			return nil, err
 		}
-		l.game[pkg], changed = unit{game[pkg], f}, append(changed, f)
+		l.game[pkg] = unit{game[pkg], f}
+		changed = append(changed, l.game[pkg])
 	}
 	return changed, nil
 }
@@ -92,7 +99,7 @@ var errSpent = errors.New("an earlier edit could not be patched")
 
 // Link returns the patch that makes the process run the given archives, whose function literals are after and were before.
 // The patch must be applied before the next call. After an error, every later call fails too.
-func (l *Linker) Link(game map[string]string, before, after manifest.Literals) (p *wire.Patch, err error) {
+func (l *Linker) Link(game map[string]Archive, before, after manifest.Literals) (p *wire.Patch, err error) {
 	if l.funcs == nil {
 		return nil, errSpent
 	}

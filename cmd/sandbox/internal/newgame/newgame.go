@@ -74,14 +74,15 @@ func moduleFiles(name, version string) (files map[string][]byte, err error) {
 	_, here, _, _ := runtime.Caller(0)
 	root := filepath.Join(filepath.Dir(here), "..", "..", "..", "..")
 	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
+	// These edits fail only for a malformed Go version.
+	_, _ = mod.AddModuleStmt(name), mod.AddGoStmt("1.26")
 	if inCache := strings.Contains(filepath.Base(root), "@"); err == nil && !inCache && filepath.IsAbs(root) {
 		files["go.sum"], version = sums, "v0.0.0"
 		_ = mod.AddReplace(source.MoltPath, "", root, "")
 	} else if !semver.IsValid(version) || semver.Build(version) != "" {
 		return nil, fmt.Errorf("this sandbox is not a released version, and the checkout that it was built from is not at %s; build it again there, without -trimpath", root)
 	}
-	// These fail only for a malformed Go version.
-	_, _, _, _ = mod.AddModuleStmt(name), mod.AddGoStmt("1.26"), mod.AddRequire(source.MoltPath, version), mod.AddTool(source.MoltPath+"/cmd/sandbox")
+	_, _ = mod.AddRequire(source.MoltPath, version), mod.AddTool(source.MoltPath+"/cmd/sandbox")
 	files["go.mod"], err = mod.Format()
 	return files, err
 }
