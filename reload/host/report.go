@@ -24,6 +24,7 @@ func (r *reload) phase(name string) {
 // finish reports a reload whose last phase has ended.
 func (r *reload) finish(kind, message string) {
 	r.event.Event, r.event.Message, r.event.Ms, r.event.Pid = kind, message, ms(r.lap.Sub(r.since)), r.game.cmd.Process.Pid
+	r.event.Warnings = len(r.warnings)
 	r.Report(r.event)
 	for _, text := range r.warnings {
 		r.Warn(text)

@@ -18,11 +18,12 @@ type Event struct {
 	Event   string `json:"event"`
 	Message string `json:"message"`
 
-	Ms      float64 `json:"ms,omitempty"`       // from the save until its first frame was on screen
-	PauseMs float64 `json:"pause_ms,omitempty"` // for which no game ran
-	Tick    int     `json:"tick,omitempty"`     // the first that the new code ran
-	Pid     int     `json:"pid,omitempty"`
-	Reason  string  `json:"reason,omitempty"` // why a swap was not a patch
+	Ms       float64 `json:"ms,omitempty"`       // from the save until its first frame was on screen
+	PauseMs  float64 `json:"pause_ms,omitempty"` // for which no game ran
+	Tick     int     `json:"tick,omitempty"`     // the first that the new code ran
+	Pid      int     `json:"pid,omitempty"`
+	Reason   string  `json:"reason,omitempty"`   // why a swap was not a patch
+	Warnings int     `json:"warnings,omitempty"` // how many of the events that follow belong to this one
 
 	Faults     []Fault `json:"errors,omitempty"`
 	Stack      string  `json:"stack,omitempty"`

@@ -234,7 +234,7 @@ func (h hasher) function(s *object.Symbol, relocs []object.Reloc) *running {
 		lines.WriteString(path)
 	}
 	for _, call := range f.Inlined {
-		maphash.WriteComparable(&lines, h.identity(call.Callee))
+		lines.WriteString(call.Callee.Name)
 	}
 	return &running{symbol: s, code: code.Sum64(), lines: lines.Sum64(), sources: f.Sources, line: f.StartLine}
 }

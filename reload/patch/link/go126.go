@@ -136,10 +136,11 @@ func (img *image) addFunc(t *tables, s *object.Symbol) {
 		var tree []byte
 		for _, call := range f.Inlined {
 			var callee object.Function
-			if call.Callee.File != nil && call.Callee.Kind == object.Text {
-				callee = call.Callee.Function()
+			name := call.Callee.Name
+			if def := img.definition(call.Callee); def != nil {
+				callee, name = def.Function(), def.Name
 			}
-			tree = words(tree, uint32(callee.ID), t.name(call.Callee.Name), call.ParentPC, uint32(callee.StartLine))
+			tree = words(tree, uint32(callee.ID), t.name(name), call.ParentPC, uint32(callee.StartLine))
 		}
 		pcData[inlineIndexes], funcData[inlineTree] = t.pcTable(f.InlineIndexes), uint32(img.add(tree)-img.patch.Image.At)
 	}

@@ -6,6 +6,7 @@ package link
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -104,6 +105,9 @@ func (l *Linker) Link(game map[string]Archive, before, after manifest.Literals) 
 		return nil, errSpent
 	}
 	defer func() {
+		if fault := recover(); fault != nil { // a swap is always right, and must not be lost to a fault here
+			p, err = nil, fmt.Errorf("the patch could not be linked: %v", fault)
+		}
 		if err != nil {
 			l.funcs = nil
 		}
@@ -162,7 +166,9 @@ func (l *Linker) definition(s *object.Symbol) *object.Symbol {
 		if f == nil {
 			f = l.library(pkg)
 		}
-		if f != nil && f.Lookup(s.Name) != nil {
+		if f != nil && s.Name == "" {
+			return f.Numbered(s)
+		} else if f != nil && f.Lookup(s.Name) != nil {
 			return f.Lookup(s.Name)
 		}
 	}

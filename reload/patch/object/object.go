@@ -81,6 +81,7 @@ type File struct {
 	symbols  []Symbol // Defined, and then the references by name
 	first    [5]int   // of each block of symbols
 	indexed  map[reference]*Symbol
+	packages []string
 	builtins Builtins
 	byName   map[string]*Symbol
 }
@@ -143,10 +144,10 @@ func Read(path string, builtins Builtins) (*File, error) {
 	f := &File{data: member[start+3:], builtins: builtins, indexed: map[reference]*Symbol{}}
 	f.Sources = f.strings(blockSources)
 	f.readSymbols()
-	packages := f.strings(blockPackages)
+	f.packages = f.strings(blockPackages)
 	for b := f.block(blockRefNames); len(b) > 0; b = b[16:] {
 		r := reference{le.Uint32(b), le.Uint32(b[4:])}
-		f.indexed[r] = &Symbol{Name: f.string(b[8:]), Package: packages[r.pkg]}
+		f.indexed[r] = &Symbol{Name: f.string(b[8:]), Package: f.packages[r.pkg], index: int(r.index)}
 	}
 	return f, nil
 }
@@ -204,8 +205,14 @@ func (f *File) resolve(ref []byte) *Symbol {
 	case builtin:
 		return &f.builtins[index]
 	}
+	if f.indexed[r] == nil && r.pkg != 0 { // a function that is only ever inlined
+		f.indexed[r] = &Symbol{Package: f.packages[r.pkg], index: int(r.index)}
+	}
 	return f.indexed[r]
 }
+
+// Numbered returns the definition that a reference without a name means, in the file of its package.
+func (f *File) Numbered(reference *Symbol) *Symbol { return &f.Defined[reference.index] }
 
 // Lookup returns the file's definition of a name, or nil. Of two functions, it is the one that Go code calls.
 func (f *File) Lookup(name string) *Symbol {

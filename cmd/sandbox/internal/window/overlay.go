@@ -3,7 +3,9 @@ package window
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"image/color"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -11,7 +13,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
-	"github.com/hajimehoshi/ebiten/v2/vector"
 	"golang.org/x/image/font/gofont/gomono"
 
 	"github.com/molt-engine/molt/cmd/sandbox/internal/report"
@@ -24,6 +25,15 @@ type Overlay struct {
 	mu      sync.Mutex
 	failure []line
 	toasts  []toast
+
+	size        image.Point // of the screen
+	top, bottom panel
+}
+
+// panel is some lines, and their picture.
+type panel struct {
+	lines []line
+	image *ebiten.Image // nil without lines
 }
 
 type line struct {
@@ -74,7 +84,8 @@ var font = sync.OnceValue(func() *text.GoTextFaceSource {
 	return source
 })
 
-func (o *Overlay) draw(screen *ebiten.Image) {
+// update readies the panels for a screen, and reports whether they have changed.
+func (o *Overlay) update(size image.Point) (changed bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.toasts = slices.DeleteFunc(o.toasts, func(t toast) bool { return time.Now().After(t.until) })
@@ -82,36 +93,53 @@ func (o *Overlay) draw(screen *ebiten.Image) {
 	for _, t := range o.toasts {
 		toasts = append(toasts, t.line)
 	}
-	drawPanel(screen, o.failure, 0.7, false)
-	drawPanel(screen, toasts, 0.3, true)
+	if changed = size != o.size || !slices.Equal(o.failure, o.top.lines) || !slices.Equal(toasts, o.bottom.lines); changed {
+		o.size = size
+		o.top.paint(o.failure, float64(size.X), 0.7*float64(size.Y))
+		o.bottom.paint(toasts, float64(size.X), 0.3*float64(size.Y))
+	}
+	return changed
 }
 
-// drawPanel draws wrapped lines at the top or the bottom, on at most a share of the screen's height.
-func drawPanel(screen *ebiten.Image, lines []line, share float64, atBottom bool) {
-	if len(lines) == 0 {
+func margin() float64 { return math.Round(10 * ebiten.Monitor().DeviceScaleFactor()) }
+
+func (o *Overlay) draw(screen ebiten.FinalScreen) {
+	for _, p := range []*panel{&o.top, &o.bottom} {
+		if p.image == nil {
+			continue
+		}
+		var options ebiten.DrawImageOptions
+		if options.GeoM.Translate(margin(), margin()); p == &o.bottom {
+			options.GeoM.Translate(0, float64(screen.Bounds().Dy()-p.image.Bounds().Dy())-2*margin())
+		}
+		screen.DrawImage(p.image, &options)
+	}
+}
+
+// paint wraps the lines to fit, with their margins, in the given room.
+func (p *panel) paint(lines []line, width, height float64) {
+	if p.image != nil {
+		p.image.Deallocate()
+	}
+	if *p = (panel{lines: lines}); len(lines) == 0 {
 		return
 	}
-	scale := ebiten.Monitor().DeviceScaleFactor()
-	face := &text.GoTextFace{Source: font(), Size: 13 * scale}
-	margin, pitch, advance := 10*scale, 19*scale, text.Advance("m", face)
-	width, height := float64(screen.Bounds().Dx()), float64(screen.Bounds().Dy())
-	rows := wrap(lines, max(10, int((width-4*margin)/advance)), max(1, int((height*share-3*margin)/pitch)))
+	face := &text.GoTextFace{Source: font(), Size: 1.3 * margin()}
+	pitch, advance := 1.9*margin(), text.Advance("m", face)
+	rows := wrap(lines, max(10, int((width-4*margin())/advance)), max(1, int((height-3*margin())/pitch)))
 	longest := 0
 	for _, row := range rows {
 		longest = max(longest, len([]rune(row.text)))
 	}
-	top, panelHeight := margin, float64(len(rows))*pitch+1.6*margin
-	if atBottom {
-		top = height - margin - panelHeight
-	}
-	vector.FillRect(screen, float32(margin), float32(top), float32(float64(longest)*advance+2*margin), float32(panelHeight), panelColor, false)
-	vector.FillRect(screen, float32(margin), float32(top), float32(2*scale), float32(panelHeight), rows[0].color, false)
+	p.image = ebiten.NewImage(int(float64(longest)*advance+2*margin()), int(float64(len(rows))*pitch+1.6*margin()))
+	p.image.Fill(panelColor)
+	p.image.SubImage(image.Rect(0, 0, int(margin()/5), p.image.Bounds().Dy())).(*ebiten.Image).Fill(rows[0].color)
 	for i, row := range rows {
 		if row.text != "" {
 			var options text.DrawOptions
-			options.GeoM.Translate(2*margin, top+margin+float64(i)*pitch)
+			options.GeoM.Translate(margin(), margin()+float64(i)*pitch)
 			options.ColorScale.ScaleWithColor(row.color)
-			text.Draw(screen, row.text, face, &options)
+			text.Draw(p.image, row.text, face, &options)
 		}
 	}
 }

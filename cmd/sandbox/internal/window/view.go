@@ -102,6 +102,7 @@ func (v *view) advance() {
 		v.fit()
 		v.window.input.deliver(v)
 		v.session.AdvanceTicks(1)
+		v.session.AdvanceFrame() // which is drawn while the last one is being shown
 	}
 	ebiten.SetTPS(v.session.RequestedTPS())
 	ebiten.SetCursorShape(v.session.CursorShape())
@@ -110,17 +111,12 @@ func (v *view) advance() {
 	}
 }
 
-// composite takes the frame that is ready, and asks for the next, which the game draws while this one is shown.
+// composite takes the frame that is ready.
 func (v *view) composite() {
-	w := v.window
 	v.fit()
-	if v.session.CompositeFrame() && w.stale != nil {
-		w.stale.Deallocate()
-		w.stale = nil
-	}
+	v.session.CompositeFrame()
 	if v.shown != nil {
 		close(v.shown)
 		v.shown = nil
 	}
-	v.session.AdvanceFrame()
 }

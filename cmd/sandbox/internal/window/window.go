@@ -28,12 +28,12 @@ type Window struct {
 	changed chan struct{}
 	native  canvas.Window
 	speaker speaker
+	nothing *ebiten.Image
 
 	mu      sync.Mutex
 	state   scene.Window
 	asked   bool          // whether a game has set state
 	screen  *ebiten.Image // the last frame of a game, in physical pixels
-	stale   *ebiten.Image // what screen was before a resize, until a frame of the new size comes
 	live    *view
 	closing []*view
 	input   input
@@ -57,7 +57,8 @@ func (w *Window) Run(ctx context.Context, h *host.Host) error {
 		case <-ctx.Done():
 		}
 	}()
-	w.host = h
+	w.host, w.nothing = h, ebiten.NewImage(1, 1)
+	ebiten.SetScreenClearedEveryFrame(false)
 	w.native.Apply(w.state)
 	err := ebiten.RunGame(w)
 	close(w.closed)
@@ -107,32 +108,25 @@ func (w *Window) Update() error {
 
 const restartKey = ebiten.KeyF5
 
-// Draw shows the game's newest frame, and the overlay.
+// Draw puts the game's newest frame straight on the screen, which keeps the last one until then.
 func (w *Window) Draw(screen *ebiten.Image) {
 	w.mu.Lock()
+	defer w.mu.Unlock()
 	if w.screen == nil {
-		defer close(w.started)
+		close(w.started)
 	}
-	if w.screen == nil || w.screen.Bounds() != screen.Bounds() {
-		if w.stale == nil {
-			w.stale = w.screen
-		} else {
-			w.screen.Deallocate()
-		}
-		w.screen = ebiten.NewImage(screen.Bounds().Dx(), screen.Bounds().Dy())
-	}
-	if w.live != nil {
+	if w.screen = screen; w.live != nil {
 		w.live.composite()
 	}
-	if w.stale == nil {
-		screen.DrawImage(w.screen, nil)
-	} else {
-		var stretch ebiten.DrawImageOptions
-		stretch.GeoM.Scale(float64(screen.Bounds().Dx())/float64(w.stale.Bounds().Dx()), float64(screen.Bounds().Dy())/float64(w.stale.Bounds().Dy()))
-		screen.DrawImage(w.stale, &stretch)
+	if w.Overlay.update(screen.Bounds().Size()) {
+		screen.DrawImage(w.nothing, nil) // Ebitengine presents only a screen that has been drawn on
 	}
-	w.mu.Unlock()
-	w.Overlay.draw(screen)
+}
+
+// DrawFinalScreen adds the overlay on the way to the window, so it never mixes with the game's frame.
+func (w *Window) DrawFinalScreen(final ebiten.FinalScreen, screen *ebiten.Image, place ebiten.GeoM) {
+	final.DrawImage(screen, &ebiten.DrawImageOptions{GeoM: place, Blend: ebiten.BlendCopy})
+	w.Overlay.draw(final)
 }
 
 // Endpoint implements host.Display.
