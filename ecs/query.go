@@ -32,31 +32,36 @@ func Query[V any](w *World) iter.Seq2[Entity, V] {
 	all:
 		for r := range runs {
 			run := &runs[r]
-			c0, c1, c2, c3 := run.first[0], run.first[1], run.first[2], run.first[3]
+			// The first columns advance by addition. That is fastest, and it keeps an absent one visibly nil:
+			// the compiler takes the direct result of unsafe.Add never to be.
+			p0, p1, p2, p3 := run.first[0].base, run.first[1].base, run.first[2].base, run.first[3].base
+			s0, s1, s2, s3 := run.first[0].stride, run.first[1].stride, run.first[2].stride, run.first[3].stride
 			for i, e := range run.entities {
 				// V is made of pointers to components, and the run has a column for each word of it.
 				var v V
-				fields, row := unsafe.Pointer(&v), uintptr(i)
+				fields := unsafe.Pointer(&v)
 				if words > 0 {
-					*(*unsafe.Pointer)(unsafe.Add(fields, 0*wordSize)) = unsafe.Add(c0.base, row*c0.stride)
+					*(*unsafe.Pointer)(unsafe.Add(fields, 0*wordSize)) = p0
 				}
 				if words > 1 {
-					*(*unsafe.Pointer)(unsafe.Add(fields, 1*wordSize)) = unsafe.Add(c1.base, row*c1.stride)
+					*(*unsafe.Pointer)(unsafe.Add(fields, 1*wordSize)) = p1
 				}
 				if words > 2 {
-					*(*unsafe.Pointer)(unsafe.Add(fields, 2*wordSize)) = unsafe.Add(c2.base, row*c2.stride)
+					*(*unsafe.Pointer)(unsafe.Add(fields, 2*wordSize)) = p2
 				}
 				if words > 3 {
-					*(*unsafe.Pointer)(unsafe.Add(fields, 3*wordSize)) = unsafe.Add(c3.base, row*c3.stride)
+					*(*unsafe.Pointer)(unsafe.Add(fields, 3*wordSize)) = p3
 				}
 				if words > 4 {
 					for k, c := range run.rest {
-						*(*unsafe.Pointer)(unsafe.Add(fields, uintptr(4+k)*wordSize)) = unsafe.Add(c.base, row*c.stride)
+						*(*unsafe.Pointer)(unsafe.Add(fields, uintptr(4+k)*wordSize)) = unsafe.Add(c.base, uintptr(i)*c.stride)
 					}
 				}
 				if !yield(e, v) {
 					break all
 				}
+				// After the last row these point past their columns, and are dead before anything could scan them.
+				p0, p1, p2, p3 = unsafe.Add(p0, s0), unsafe.Add(p1, s1), unsafe.Add(p2, s2), unsafe.Add(p3, s3)
 			}
 		}
 		w.close()

@@ -122,7 +122,7 @@ func show(s *scene.Scene) string { return fmt.Sprint(lib.Get(), lib.Count, mod.N
 	g.gets(patched).says("deep.N").shows("21 7m1w1")
 	g.Edit("../one/mod.go", "m1", "m2")
 	g.gets(patched).shows("21 7m2w1")
-	g.Edit("lib/lib.go", "Count int", "Count int64")
+	g.Edit("lib/lib.go", "Count int", "Count int32")
 	g.gets(wire.EventReloaded).warns("variable lib.Count: converted").shows("21 7m2w1")
 	g.Write("words.txt", "w2")
 	g.gets(wire.EventReloaded).says("an embedded file changed").warns().shows("21 7m2w2")

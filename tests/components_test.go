@@ -78,7 +78,7 @@ func TestConversions(t *testing.T) {
 		"C.A: converted…no longer fit are parked", "C.N: the default went from 0 to 1")
 	g.shows("{N:1 F:0.1 S:false A:[1 2]}{N:-5 F:2 S:false A:[0 0]}")
 	g.swap("N int8;", "N int;", "F float32", "F float64", "S bool", "S string", "[2]int", "[3]int").shows(original)
-	g.swap("[3]int", "[]int16").warns("C.A: converted from [3]int to []int16").shows(original)
+	g.swap("[3]int", "[]int16").warns("C.A: converted from [3]int to []int16", "in C: converted from int to int16").shows(original)
 	g.swap("[]int16", "[4]int").shows("{N:300 F:0.1 S:s A:[1 2 3 0]}{N:-5 F:2 S:t A:[0 0 0 0]}")
 }
 
@@ -182,7 +182,8 @@ func show(s *scene.Scene) string {
 }
 `)
 	g.shows("n1l2Uc0")
-	g.swap(`"1"`, `"3"`, `"2"`, `"4"`, "func named", "type Unrelated int\nfunc named").warns("C.Closure: 1 row held the closure…stub", "Start stage", "Start stage")
+	g.edit(`"1"`, `"3"`, `"2"`, `"4"`, "func named", "type Unrelated int\nfunc named").gets(wire.EventWarning).says("C.Closure was called")
+	g.gets(wire.EventReloaded).warns("C.Closure: 1 row held the closure…stub", "Start stage", "Start stage")
 	g.shows("n3l4U")
 }
 

@@ -150,7 +150,7 @@ func TestParkedDataSurvivesACrash(t *testing.T) {
 func TestHookThatCrashesTheOldProcess(t *testing.T) {
 	g := play(t, counter+"func (*C) BeforeReload(reload.State) { panic(`old hook`) }\n").awaitCheckpoint()
 	g.edit("panic(`old hook`)", "", "v1", "v2", "func setup", "var _ int\nfunc setup").gets(wire.EventCrashed).says("old hook")
-	g.gets(wire.EventReloaded).says("resumed from the checkpoint").shows("v2 true")
+	g.gets(wire.EventReloaded).says("resumed from the checkpoint").reaches("v2 true")
 }
 
 func TestWaysOfSaving(t *testing.T) {

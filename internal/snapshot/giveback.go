@@ -30,7 +30,8 @@ func (r *restoration) mayFit(it *Item, to *holder) bool {
 	if it.Whole { // only onto an owner that is new: one that was renamed to this name has values of its own
 		return i < 0 || r.moves[i].rows == 0 || r.statedFor(to)
 	}
-	return i < 0 || !to.t.Plain() || !r.moves[i].plan.Unchanged()
+	hasEnum := value.Holds(func(t *schema.Type) bool { return t.Enum != nil }) // a constant that returns changes no plan
+	return i < 0 || !to.t.Plain() || !r.moves[i].plan.Unchanged() || hasEnum(to.t)
 }
 
 func (r *restoration) statedFor(to *holder) bool {

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -315,6 +316,9 @@ func (r *restoration) followDefaults() {
 		}
 		for _, d := range value.Compare(m.to.t, m.oldDefault, m.to.def) {
 			field := m.to.label() + d.Path
+			if wasArray := slices.ContainsFunc(m.plan.Steps, func(s schema.Step) bool { return s.Op == schema.ArrayToSlice && s.Path == d.Path }); wasArray {
+				continue
+			}
 			if m.Kind == component {
 				r.warn("%s: the default went from %s to %s; %s written by code keep their values", field, d.A, d.B, count(m.rows, "row"))
 				continue

@@ -60,6 +60,13 @@ func (a *archetype) layout(id ID) *layout {
 	return (*layout)(unsafe.Add(a.basePointer, uintptr(id)*unsafe.Sizeof(layout{})))
 }
 
+func (l *layout) row(i uintptr) unsafe.Pointer {
+	if l.pointer == nil { // the compiler takes the result of unsafe.Add never to be nil
+		return nil
+	}
+	return unsafe.Add(l.pointer, uintptr(l.itemSize)*i)
+}
+
 var locationsOffset, poolOffset = checkMirrors()
 
 func checkMirrors() (locations, pool uintptr) {

@@ -68,8 +68,7 @@ func (s *Store) Alive(e Entity) bool {
 // Get returns the address of a component of a live entity, or nil.
 func (s *Store) Get(e Entity, id ID) unsafe.Pointer {
 	at := &(*s.locations)[e.Index]
-	column := at.arch.layout(id) // an absent column has no base and no stride
-	return unsafe.Add(column.pointer, uintptr(column.itemSize)*uintptr(at.index))
+	return at.arch.layout(id).row(uintptr(at.index))
 }
 
 // TableOf returns the table of a live entity.

@@ -99,8 +99,7 @@ func (t *Table) Entities() []Entity {
 // Both are zero if the table lacks the component. The row must exist.
 func (t *Table) Column(id ID, row int) (at unsafe.Pointer, stride uintptr) {
 	column := t.arch.layout(id)
-	stride = uintptr(column.itemSize)
-	return unsafe.Add(column.pointer, stride*uintptr(row)), stride
+	return column.row(uintptr(row)), uintptr(column.itemSize)
 }
 
 func (t *Table) checkRoom(n int) {

@@ -157,12 +157,12 @@ func grow(slice *schema.Type, at unsafe.Pointer, n int) {
 
 // entries gives back to the values of a map, restores keys that had lost a part, and adds the entries that had collided.
 func (g *Giver) entries(s *schema.Step, keys, values Block, live reflect.Value) {
-	d := g.d
+	d, lost := g.d, g.d.Lost // which peek sets aside
 	var moves, additions []func()
 	for i := range keys.Count {
 		src, value := keys.Offset+i*keys.Type.Size, values.Offset+i*values.Type.Size
 		collided, partial := d.Lost.Elements[src], d.Lost.any(src, keys.Type.Size)
-		present, _ := d.peek(s.Key, src, func(k *schema.Step) bool { return k.Old != nil && k.Old.Size > 0 && d.Lost.has(src+k.From) })
+		present, _ := d.peek(s.Key, src, func(k *schema.Step) bool { return k.Old != nil && k.Old.Size > 0 && lost.has(src+k.From) })
 		key := present
 		if collided || partial {
 			if key = g.wholeKey(s.Key, src); !key.IsValid() {

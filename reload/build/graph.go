@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -57,6 +58,9 @@ func (p *listed) isMolt() bool {
 	return ok && p.DepOnly && p.Module.Path == source.MoltPath && !strings.HasPrefix(rest, "examples/")
 }
 
+// testFile matches a position in a test, whose mistakes do not concern the game.
+var testFile = regexp.MustCompile(`_test\.go(:\d+)*$`)
+
 // runList calls line, if there is one, with what the command prints besides packages.
 func runList(cmd *exec.Cmd, line func(string)) (packages []*listed, faults Faults) {
 	var out bytes.Buffer
@@ -79,7 +83,7 @@ func runList(cmd *exec.Cmd, line func(string)) (packages []*listed, faults Fault
 	for decoder := json.NewDecoder(&out); err == nil && decoder.More(); {
 		p := new(listed)
 		err = decoder.Decode(p)
-		if packages = append(packages, p); p.Error != nil {
+		if packages = append(packages, p); p.Error != nil && !testFile.MatchString(p.Error.Pos) {
 			faults = append(faults, parseFaults(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err, ": "), errors.New(p.Error.Err))...)
 		}
 	}

@@ -32,7 +32,7 @@ func (p *process) failure() *crash {
 }
 
 // plumbing is the frames that say nothing about a game's mistake.
-var plumbing = regexp.MustCompile(`^(created by )?(runtime[./]|panic\(|internal/|github\.com/(hajimehoshi/ebiten/v2(/internal|\.Run|\.\(\*gameForUI)|molt-engine/molt(\.|/(reload|scene|ecs|internal|components/canvas)[./])))`)
+var plumbing = regexp.MustCompile(`^(created by )?(runtime[./]|panic$|internal/|github\.com/(hajimehoshi/ebiten/v2(/internal|\.Run|\.\(\*gameForUI)|molt-engine/molt(\.|/(reload|scene|ecs|internal|components/canvas)[./])))`)
 
 var argumentsAndOffsets = regexp.MustCompile(`(?m)\([^()]*\)$| \+0x[0-9a-f]+.*$| fp=0x.*$`)
 

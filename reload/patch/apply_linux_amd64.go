@@ -46,6 +46,9 @@ func Apply(p *wire.Patch) error {
 	if !within(p.Image, unsafe.Pointer(&arena), ArenaSize) || !within(p.Roots, unsafe.Pointer(&roots), RootsSize) {
 		return errors.New("the patch was linked for another program")
 	}
+	if len(p.Jumps) == 0 {
+		return nil
+	}
 	if err := protect(p.Image.At, len(p.Image.Data), readExecute|syscall.PROT_WRITE); err != nil {
 		return err
 	}
