@@ -9,6 +9,8 @@ require (
 	github.com/gofrs/flock v0.13.0
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
 	github.com/mlange-42/arche v0.15.3
+	github.com/natefinch/atomic v1.0.1
+	go.yaml.in/yaml/v4 v4.0.0
 	golang.org/x/image v0.45.0
 	golang.org/x/mod v0.40.0
 	golang.org/x/sys v0.47.0

@@ -14,6 +14,7 @@ package molt
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 
 	"github.com/molt-engine/molt/scene"
@@ -31,6 +32,14 @@ func Size(width, height int) Option {
 		o.Window.Width, o.Window.Height, o.Window.ScreenWidth, o.Window.ScreenHeight = width, height, width, height
 	}
 }
+
+// Assets gives a shipped game its files, usually an embed.FS. Without it they are read from the working directory.
+// The sandbox always reads the game's folder, so that edits show.
+func Assets(files fs.FS) Option { return func(o *scene.Options) { o.Files = files } }
+
+// Saves names the folder of the game's save files, within the user's configuration folder.
+// It is the import path of the main package by default.
+func Saves(folder string) Option { return func(o *scene.Options) { o.Saves = folder } }
 
 // Run plays a game until its window is closed or it calls [scene.Scene.Quit].
 // If the game cannot run, Run prints why and exits with status 1. Call it from main.

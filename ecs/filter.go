@@ -82,6 +82,9 @@ func (w *world) parseFilter(t reflect.Type) filter {
 	if !everything && !named.Has(w.inactive) {
 		f.without.Add(w.inactive)
 	}
+	if !named.Has(w.hidden) {
+		f.without.Add(w.hidden)
+	}
 	return f
 }
 

@@ -27,6 +27,7 @@ type query struct {
 	filter
 	tables  []*store.Table
 	checked int     // how many tables of the directory have been matched
+	resets  int     // of the store, when they were
 	byDepth []*runs // a nested use must not overwrite what an outer one is reading
 }
 
@@ -75,6 +76,9 @@ func (w *World) close() {
 }
 
 func (w *world) findRuns(q *query, r *runs) {
+	if q.resets != w.Resets {
+		q.tables, q.checked, q.resets = nil, 0, w.Resets
+	}
 	for _, t := range w.Tables[q.checked:] {
 		if q.matches(&t.Mask) {
 			q.tables = append(q.tables, t)

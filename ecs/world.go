@@ -21,6 +21,7 @@ type world struct {
 	observed  store.Mask
 	onSettled []func()
 	inactive  store.ID
+	hidden    store.ID
 
 	depth   int // of open queries and holds
 	holds   int
@@ -42,8 +43,8 @@ func NewWorld() *World {
 	c := new(world)
 	c.Init()
 	w := World(store.NewHandle(&c.Store))
-	w.Register(Inactive{})
-	c.inactive = c.byValue.get(Inactive{}).ID
+	w.Register(Inactive{}, store.Hidden{})
+	c.inactive, c.hidden = c.byValue.get(Inactive{}).ID, c.byValue.get(store.Hidden{}).ID
 	return &w
 }
 

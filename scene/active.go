@@ -38,7 +38,7 @@ func (s *Scene) Active(e ecs.Entity) bool {
 func (s *Scene) refreshActivity(root ecs.Entity) {
 	w := s.World
 	for at := root; !at.IsZero(); {
-		inactive := ecs.Has[Disabled](w, at) || ecs.Has[ecs.Inactive](w, s.Parent(at))
+		inactive := ecs.Has[Disabled](w, at) || ecs.Has[hidden](w, at) || ecs.Has[ecs.Inactive](w, s.Parent(at))
 		wrong := w.Alive(at) && inactive != ecs.Has[ecs.Inactive](w, at)
 		if wrong {
 			engineAt(s.engine).behaviours.touch(at)

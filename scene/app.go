@@ -3,6 +3,7 @@ package scene
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"slices"
 	"unsafe"
 
@@ -102,6 +103,24 @@ func (s *Systems) WhilePaused() *Systems {
 func InState[T comparable](state T) func(*Scene) bool {
 	return func(s *Scene) bool { return *ecs.Resource[T](s.World) == state }
 }
+
+// Open names the scene file that the game starts with. A game need not have one.
+//
+//go:noinline
+func (a *App) Open(path string) { engineAt(a.engine).first = path }
+
+// Mount puts files in front of the game's own, as a plugin that brings prefabs does.
+//
+//go:noinline
+func (a *App) Mount(files fs.FS) {
+	g := engineAt(a.engine)
+	g.files.mounted = append(g.files.mounted, files)
+}
+
+// Seed makes [Scene.Rand] give the same numbers in every run. Zero means a random seed.
+//
+//go:noinline
+func (a *App) Seed(seed uint64) { engineAt(a.engine).seed = seed }
 
 // TickRate sets the number of ticks a second, which is 60 by default.
 //

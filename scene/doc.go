@@ -2,6 +2,7 @@
 //
 //   - Describe a game: [App.Register], [App.Resource], [App.Event], [App.Add], [App.Go].
 //   - Objects: [Scene.Spawn], [Scene.Destroy], [Scene.SetEnabled], [Scene.Clone].
+//   - Files: [App.Open], [Scene.Open], [Scene.Load], [Scene.SpawnPrefab]. Save files are in package save.
 //   - The tree: [Scene.SetParent], [Scene.Children], [Scene.Find], [Scene.HasTag], [InAncestors], [InDescendants].
 //   - Space: [Transform], [Scene.WorldTransform], [Scene.Camera].
 //   - Time and chance: [Scene.Delta], [Scene.Tick], [Scene.SetPaused], [Scene.Rand].

@@ -18,6 +18,9 @@ type engine struct {
 	scene *Scene
 	app   *App
 
+	options    Options
+	first      string // the scene file
+	seed       uint64
 	stages     [Draw + 1][]*Systems
 	tickRate   int
 	renamed    map[string]any
@@ -25,23 +28,29 @@ type engine struct {
 	cancel     context.CancelFunc // of the workers
 	behaviours behaviours
 	placements placements
+	files      files
 
-	clock    *clock
-	random   *rand.Rand
-	surface  any
-	stepping bool
-	quit     bool
+	clock     *clock
+	sources   *sources
+	parking   *parking
+	afterTick []func()
+	random    *rand.Rand
+	surface   any
+	busy      bool // in a tick, or in the Load or Start stage
+	quit      bool
 }
 
 func engineAt(p unsafe.Pointer) *engine { return (*engine)(p) }
 
-func newEngine(window Window) *engine {
+func newEngine(o Options) *engine {
 	w := ecs.NewWorld()
-	g := &engine{world: w, store: store.Of((*store.Handle)(w)), tickRate: 60, renamed: map[string]any{}}
+	g := &engine{options: o, world: w, store: store.Of((*store.Handle)(w)), tickRate: 60, renamed: map[string]any{}}
 	g.scene, g.app = &Scene{w, unsafe.Pointer(g)}, &App{unsafe.Pointer(g)}
-	w.Register(Transform{}, Camera{}, Name(""), Tags(nil), Disabled{}, family{})
-	w.RegisterResource(clock{}, dice{}, cameras{}, lifecycle{}, window)
-	g.clock = ecs.Resource[clock](w)
+	w.Register(Transform{}, Camera{}, Name(""), Tags(nil), Disabled{}, Keep{}, family{}, origin{})
+	w.RegisterResource(clock{}, dice{}, cameras{}, lifecycle{}, sources{}, parking{}, o.Window)
+	g.clock, g.sources, g.parking = ecs.Resource[clock](w), ecs.Resource[sources](w), ecs.Resource[parking](w)
+	g.files.mounted = mounts{o.Files}
+	g.files.library.Files = &g.files.mounted
 	g.random = rand.New(&ecs.Resource[dice](w).PCG)
 	g.observeFamilies()
 	g.observeCameras()

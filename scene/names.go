@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -44,37 +45,49 @@ func (s *Scene) Path(e ecs.Entity) string {
 //
 //go:noinline
 func (s *Scene) Find(path string) (ecs.Entity, bool) {
-	type named struct {
-		Name *Name
-		_    ecs.IncludeInactive
-	}
-	first, rest, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-	for e, n := range ecs.Query[named](s.World) {
-		if string(*n.Name) == first && s.Parent(e).IsZero() {
-			if found, ok := s.FindIn(e, rest); ok {
-				return found, true
-			}
-		}
-	}
-	return ecs.Entity{}, false
+	return first(s.findAll(path))
 }
 
 // FindIn is like [Scene.Find] for a path that starts below e.
 //
 //go:noinline
 func (s *Scene) FindIn(e ecs.Entity, path string) (ecs.Entity, bool) {
-	if path == "" && s.World.Alive(e) {
+	return first(func(yield func(ecs.Entity) bool) { s.findBelow(e, path, yield) })
+}
+
+func first(found iter.Seq[ecs.Entity]) (ecs.Entity, bool) {
+	for e := range found {
 		return e, true
 	}
-	first, rest, _ := strings.Cut(path, "/")
-	for child := range s.Children(e) {
-		if s.Name(child) == first && !s.Doomed(child) {
-			if found, ok := s.FindIn(child, rest); ok {
-				return found, true
+	return ecs.Entity{}, false
+}
+
+func (s *Scene) findAll(path string) iter.Seq[ecs.Entity] {
+	type named struct {
+		Name *Name
+		_    ecs.IncludeInactive
+	}
+	top, rest, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return func(yield func(ecs.Entity) bool) {
+		for e, n := range ecs.Query[named](s.World) {
+			if string(*n.Name) == top && s.Parent(e).IsZero() && !s.findBelow(e, rest, yield) {
+				return
 			}
 		}
 	}
-	return ecs.Entity{}, false
+}
+
+func (s *Scene) findBelow(e ecs.Entity, path string, yield func(ecs.Entity) bool) (more bool) {
+	if path == "" {
+		return !s.World.Alive(e) || yield(e)
+	}
+	name, rest, _ := strings.Cut(path, "/")
+	for child := range s.Children(e) {
+		if s.Name(child) == name && !s.Doomed(child) && !s.findBelow(child, rest, yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // HasTag reports whether e or one of its ancestors has the tag, in any letter case.

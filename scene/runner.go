@@ -2,14 +2,14 @@ package scene
 
 import (
 	"cmp"
-	"context"
+	"fmt"
+	"io/fs"
 	"math/rand/v2"
-	"reflect"
-	"runtime"
-	"time"
+	"os"
 	"unsafe"
 
 	"github.com/molt-engine/molt/ecs"
+	"github.com/molt-engine/molt/internal/scenefile"
 )
 
 // Runner is the outside of a scene, for whatever owns the main loop: molt.Run, the sandbox,
@@ -18,14 +18,25 @@ type Runner struct{ engine unsafe.Pointer }
 
 // Options configures a [Runner]. The zero value works.
 type Options struct {
-	Window Window // DefaultWindow, if zero
+	Window Window      // DefaultWindow, if zero
+	Files  fs.FS       // the game's folder; the working directory, if nil
+	Scene  string      // opened in place of the game's first
+	Saves  string      // the folder of save files; a relative one is within the user's configuration
+	Warn   func(error) // is told of faults that no call returns; they go to standard error, if nil
+	Live   bool        // files are about to be edited: keep them parsed, and warn of all their faults
 }
 
 // NewRunner calls the game functions, and runs no system yet.
 //
 //go:noinline
 func NewRunner(o Options, games ...func(*App)) *Runner {
-	g := newEngine(cmp.Or(o.Window, DefaultWindow()))
+	if o.Window = cmp.Or(o.Window, DefaultWindow()); o.Files == nil {
+		o.Files = os.DirFS(".")
+	}
+	if o.Warn == nil {
+		o.Warn = func(err error) { fmt.Fprintln(os.Stderr, "molt:", err) }
+	}
+	g := newEngine(o)
 	for _, game := range games {
 		game(g.app)
 	}
@@ -47,15 +58,29 @@ func (r *Runner) App() *App { return engineAt(r.engine).app }
 //go:noinline
 func (r *Runner) Renamed() map[string]any { return engineAt(r.engine).renamed }
 
-// Start begins a new game: it runs the Load and Start stages and starts the goroutines. A seed of zero means a random one.
+// Options returns what [NewRunner] was given, with its defaults filled in.
 //
 //go:noinline
-func (r *Runner) Start(seed uint64) error {
+func (r *Runner) Options() Options { return engineAt(r.engine).options }
+
+// Start begins a new game: it runs the Load stage, opens the first scene, runs the Start stage and starts the
+// goroutines. A seed of zero means that of [App.Seed], or else a random one. The error is the scene file's.
+//
+//go:noinline
+func (r *Runner) Start(seed uint64) (err error) {
 	g := engineAt(r.engine)
-	ecs.Resource[dice](g.world).PCG.Seed(cmp.Or(seed, rand.Uint64()), 0)
-	g.run(Load, false)
-	g.run(Start, false)
-	g.world.DestroyDoomed()
+	var from int32
+	var first *scenefile.Template
+	if path := cmp.Or(g.options.Scene, g.first); path != "" {
+		if from, first, err = g.readScene(path); err != nil {
+			return err
+		}
+	}
+	ecs.Resource[dice](g.world).PCG.Seed(cmp.Or(seed, g.seed, rand.Uint64()), 0)
+	g.whileBusy(func() {
+		g.run(Load, false)
+		g.begin(from, first)
+	})
 	r.StartGoroutines()
 	return nil
 }
@@ -66,7 +91,10 @@ func (r *Runner) Start(seed uint64) error {
 func (r *Runner) Resume() {
 	g := engineAt(r.engine)
 	g.catchUpBehaviours()
-	g.run(Load, false)
+	g.whileBusy(func() {
+		g.run(Load, false)
+		g.followTypes()
+	})
 	r.StartGoroutines()
 }
 
@@ -85,53 +113,3 @@ func (r *Runner) Draw(surface any) {
 //
 //go:noinline
 func (r *Runner) Done() bool { return engineAt(r.engine).quit }
-
-type worker struct {
-	work func(context.Context)
-	done chan struct{} // nil until it has started
-}
-
-// StartGoroutines starts what [App.Go] was given. One that is still running from before starts when that has ended.
-//
-//go:noinline
-func (r *Runner) StartGoroutines() {
-	g := engineAt(r.engine)
-	ctx, cancel := context.WithCancel(context.Background())
-	g.cancel = cancel
-	for _, w := range g.workers {
-		earlier, done := w.done, make(chan struct{})
-		w.done = done
-		go func() {
-			defer close(done)
-			if earlier != nil {
-				<-earlier
-			}
-			w.work(ctx)
-		}()
-	}
-}
-
-// StopGoroutines cancels the goroutines of [App.Go] and awaits them for a second. It returns the names of those that did not end.
-//
-//go:noinline
-func (r *Runner) StopGoroutines() (stuck []string) {
-	g := engineAt(r.engine)
-	if g.cancel == nil {
-		return nil
-	}
-	g.cancel()
-	patience, stop := context.WithTimeout(context.Background(), time.Second)
-	defer stop()
-	for _, w := range g.workers {
-		select {
-		case <-w.done:
-		case <-patience.Done():
-		}
-		select {
-		case <-w.done:
-		default:
-			stuck = append(stuck, runtime.FuncForPC(reflect.ValueOf(w.work).Pointer()).Name())
-		}
-	}
-	return stuck
-}

@@ -40,3 +40,8 @@ func (s *Scene) Surface() any { return engineAt(s.engine).surface }
 //
 //go:noinline
 func (s *Scene) Quit() { engineAt(s.engine).quit = true }
+
+// Runner returns the outside of the scene.
+//
+//go:noinline
+func (s *Scene) Runner() *Runner { return &Runner{s.engine} }

@@ -18,13 +18,32 @@ type clock struct {
 //go:noinline
 func (s *Scene) Step(n int) {
 	g := engineAt(s.engine)
-	if g.stepping {
-		panic("scene: Step was called from within a tick")
+	if g.busy {
+		panic("scene: Step was called from within a system")
 	}
-	g.stepping = true
-	defer func() { g.stepping = false }()
 	for range n {
-		g.step()
+		g.whileBusy(g.step)
+	}
+}
+
+// AfterTick calls f once the present tick, or the Load or Start stage, has ended; between ticks, at once.
+// No reload comes in between.
+//
+//go:noinline
+func (s *Scene) AfterTick(f func()) {
+	if g := engineAt(s.engine); g.busy {
+		g.afterTick = append(g.afterTick, f)
+	} else {
+		g.whileBusy(f)
+	}
+}
+
+func (g *engine) whileBusy(work func()) {
+	g.busy = true
+	defer func() { g.busy, g.afterTick = false, nil }()
+	work()
+	for i := 0; i < len(g.afterTick); i++ {
+		g.afterTick[i]()
 	}
 }
 

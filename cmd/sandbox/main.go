@@ -15,12 +15,13 @@ const usage = `sandbox runs a molt game, and reloads it whenever a file is saved
 
 Usage:
   sandbox run [flags] [DIR]   build the main package in DIR and play it
+  sandbox check [-fix] [DIR]  check the scene files against the game's types
   sandbox new DIR             write a small game, as its own module
 
 "sandbox COMMAND -h" lists a command's flags.
 `
 
-var commands = map[string]func(ctx context.Context, args []string) error{"run": run, "new": newGame}
+var commands = map[string]func(ctx context.Context, args []string) error{"run": run, "check": check, "new": newGame}
 
 // exitStatus ends the command without a message: that has been given.
 type exitStatus int

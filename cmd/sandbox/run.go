@@ -2,16 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime/debug"
 
 	"github.com/molt-engine/molt/cmd/sandbox/internal/report"
 	"github.com/molt-engine/molt/cmd/sandbox/internal/window"
-	"github.com/molt-engine/molt/reload/build/source"
 	"github.com/molt-engine/molt/reload/host"
 	"github.com/molt-engine/molt/reload/wire"
 )
@@ -39,51 +33,10 @@ func run(ctx context.Context, args []string) (err error) {
 		o.Report = func(e wire.Event) { w.Overlay.Show(e); printer.Print(e) }
 		o.Progress = func(done, total int) { w.Overlay.Progress(done, total); printer.Progress(done, total) }
 	}
-	h, err := host.Open(ctx, o)
-	if err != nil {
-		return err
-	}
-	if version := h.Molt(); version != "" && version != ownVersion() && os.Getenv(handedOver) == "" {
-		h.Close()
-		return handOver(ctx, o.Dir, version)
-	}
-	defer h.Close()
-	if *headless {
-		return h.Run(ctx, nil)
-	}
-	return w.Run(ctx, h)
-}
-
-func ownVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
-	}
-	return ""
-}
-
-// handedOver is set for a sandbox that another has started.
-const handedOver = "MOLT_HANDED_OVER"
-
-// handOver runs the same command with the sandbox of the version that the game requires, since the two must agree.
-func handOver(ctx context.Context, dir, version string) error {
-	folder, err := os.MkdirTemp("", "molt-tool-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(folder)
-	build := exec.CommandContext(ctx, "go", "build", "-o", folder, source.MoltPath+"/cmd/sandbox")
-	build.Dir = dir
-	if out, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("the game uses molt %s, whose sandbox cannot be built; in the game's folder run: go get -tool %s/cmd/sandbox@%[1]s\n%[3]s", version, source.MoltPath, out)
-	}
-	cmd := exec.CommandContext(ctx, filepath.Join(folder, "sandbox"), os.Args[1:]...)
-	cmd.Stdout, cmd.Stderr, cmd.Env = os.Stdout, os.Stderr, append(os.Environ(), handedOver+"=1")
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	err = cmd.Run()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return exitStatus(exit.ExitCode())
-	} else if ctx.Err() != nil {
-		return nil
-	}
-	return err
+	return withHost(ctx, o, func(h *host.Host) error {
+		if *headless {
+			return h.Run(ctx, nil)
+		}
+		return w.Run(ctx, h)
+	})
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"embed"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -13,10 +14,14 @@ import (
 
 const width, height = 960, 540
 
+//go:embed assets
+var files embed.FS
+
 type Velocity struct{ X, Y float64 }
 
 // Moth is the player.
 type Moth struct {
+	Thrust  float64
 	Stunned float64 // seconds left
 }
 
@@ -30,15 +35,15 @@ type Bat struct{ Speed float64 }
 type Score struct{ Now, Best int }
 
 func Game(app *scene.App) {
-	app.Register(Velocity{}, Moth{}, Spark{}, Bat{Speed: 70}, Glow{})
+	app.Register(Velocity{}, Moth{}, Spark{}, Bat{}, Glow{})
 	app.Resource(Score{})
+	app.Open("assets/night.scene.yaml")
 	app.Add(scene.Start, populate)
 	app.Add(scene.Update, fly, hunt, move, eat, bite)
 	app.Add(scene.Draw, drawNight, drawGlows, drawSparks, drawBats, drawMoth, drawScore)
 }
 
 func populate(s *scene.Scene) {
-	s.Spawn(scene.Name("Moth"), Moth{}, scene.Transform{X: width / 2, Y: height / 2}, Velocity{}, Glow{46})
 	for range 12 {
 		addSpark(s)
 	}
@@ -47,11 +52,11 @@ func populate(s *scene.Scene) {
 
 func addSpark(s *scene.Scene) {
 	r := s.Rand()
-	s.Spawn(Spark{}, scene.Transform{X: r.Float64() * width, Y: r.Float64() * height}, Velocity{r.NormFloat64() * 14, r.NormFloat64() * 14}, Glow{18})
+	s.SpawnPrefab("assets/spark.prefab.yaml", scene.Transform{X: r.Float64() * width, Y: r.Float64() * height}, Velocity{r.NormFloat64() * 14, r.NormFloat64() * 14})
 }
 
 func addBat(s *scene.Scene) {
-	s.Spawn(ecs.Default[Bat](s.World), scene.Transform{Y: s.Rand().Float64() * height}, Velocity{})
+	s.SpawnPrefab("assets/bat.prefab.yaml", scene.Transform{Y: s.Rand().Float64() * height})
 }
 
 type moth struct {
@@ -61,12 +66,12 @@ type moth struct {
 }
 
 func fly(s *scene.Scene) {
-	const thrust, drag = 1500, 5
+	const drag = 5
 	dt := s.Delta()
 	for _, m := range ecs.Query[moth](s.World) {
 		m.Stunned = max(0, m.Stunned-dt)
-		m.V.X += (axis(ebiten.KeyLeft, ebiten.KeyRight)*thrust - m.V.X*drag) * dt
-		m.V.Y += (axis(ebiten.KeyUp, ebiten.KeyDown)*thrust - m.V.Y*drag) * dt
+		m.V.X += (axis(ebiten.KeyLeft, ebiten.KeyRight)*m.Thrust - m.V.X*drag) * dt
+		m.V.Y += (axis(ebiten.KeyUp, ebiten.KeyDown)*m.Thrust - m.V.Y*drag) * dt
 	}
 }
 
@@ -151,4 +156,4 @@ func bite(s *scene.Scene) {
 	}
 }
 
-func main() { molt.Run(Game, molt.Title("Moth"), molt.Size(width, height)) }
+func main() { molt.Run(Game, molt.Title("Moth"), molt.Size(width, height), molt.Assets(files)) }

@@ -20,6 +20,7 @@ type Catalog struct {
 	Declared map[string]Declared // by Name
 	Packages []string            // whose types are looked into, besides those of the main module and molt
 
+	ByString    bool // enums are the types whose String method names their values
 	IgnoreSkips bool // describe fields tagged reload:"-" like any other
 
 	types      map[reflect.Type]*Type
@@ -86,7 +87,9 @@ func (c *Catalog) describe(t reflect.Type) *Type {
 	}
 	switch d.Kind {
 	case Int, Uint:
-		d.Enum = declared.Enum
+		if d.Enum = declared.Enum; c.ByString {
+			d.Enum = EnumOf(t)
+		}
 	case Func:
 		d.Signature = signature(t)
 	case Struct:

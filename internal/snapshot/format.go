@@ -21,7 +21,7 @@ const (
 
 type header struct {
 	Image           value.Header
-	Slots           int // root
+	Slots           int // root, or noRoot in a snapshot of resources alone
 	Next, Available uint32
 	Tables          []table
 	Owners          []owner
@@ -117,7 +117,7 @@ func (h *header) consistent(img *value.Image) bool {
 		return (mayOmit || !b.Omitted) && (count < 0 || b.Count == count)
 	}
 	entities := func(i int) bool { return root(i, -1, false) && holdsEntities(img.Block(i)) }
-	ok := entities(h.Slots) && (h.States == noRoot || root(h.States, -1, false))
+	ok := (h.Slots == noRoot && len(h.Tables) == 0 || entities(h.Slots)) && (h.States == noRoot || root(h.States, -1, false))
 	named := map[ownerKey]bool{}
 	for _, o := range h.Owners {
 		ok = ok && o.Kind <= variable && !named[o.key()] &&

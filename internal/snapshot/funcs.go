@@ -12,6 +12,7 @@ import (
 
 // funcs follows named functions by their symbol, and literals that capture nothing by their place in the source.
 type funcs struct {
+	none     bool // for a save file, which cannot vouch for a function's type
 	packages []manifest.Package
 	versions []codeVersion        // the program, then each patch
 	symbols  map[string][]uintptr // the program's functions; built when first needed
@@ -57,7 +58,7 @@ func (f *funcs) Describe(fn unsafe.Pointer) value.Func {
 }
 
 func (f *funcs) Find(want value.Func, old, new *schema.Type) unsafe.Pointer {
-	if want.Captures {
+	if want.Captures || f.none {
 		return nil
 	}
 	for _, pkg := range f.packages {

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"math/bits"
 	"reflect"
 	"slices"
 	"time"
@@ -22,6 +21,16 @@ type Config struct {
 	Packages []manifest.Package
 	Facts    manifest.Facts
 	Warn     func(string) // for what shows only later, while the game runs
+	Funcs    value.Funcs  // if set, follows functions in place of their symbols and source
+
+	// FromFiles visits the components of one type that came from files, as scene.Runner.FromFiles does.
+	FromFiles func(formerDefault any, visit func(before, now, live any))
+
+	// Saved is for save files, which any build may read: enums go by their String
+	// methods, functions are not carried, and no value follows a changed default.
+	Saved      bool
+	Resources  func(reflect.Type) bool // if set, says which resources are part of the state
+	NoEntities bool                    // the state is those resources alone
 }
 
 // Process takes and restores the snapshots of one game. Use it between ticks, from one goroutine at a time.
@@ -53,8 +62,11 @@ type holder struct {
 func New(c Config) *Process {
 	p := &Process{Config: c, store: store.Of((*store.Handle)(c.World)), hookSets: map[*schema.Type]hookSet{}}
 	p.funcs.init(c.Packages, c.Facts.Literals)
-	p.encoder = value.Encoder{Catalog: &p.catalog, Funcs: &p.funcs}
-	p.catalog.Declared = declarations(c.Packages, c.Facts)
+	if p.funcs.none = c.Saved; p.Funcs == nil {
+		p.Funcs = &p.funcs
+	}
+	p.encoder = value.Encoder{Catalog: &p.catalog, Funcs: p.Funcs}
+	p.catalog.Declared, p.catalog.ByString = declarations(c.Packages, c.Facts), c.Saved
 	for _, pkg := range c.Packages {
 		p.catalog.Packages = append(p.catalog.Packages, pkg.Path)
 	}
@@ -131,10 +143,15 @@ func (p *Process) encode(buf []byte, roots []value.Root, copies *value.Copies, p
 // holders lists the components by ID, then the resources, event queues and variables.
 func (p *Process) holders() (all []*holder) {
 	for _, c := range p.store.Components {
-		t := p.catalog.Of(c.Type)
-		all = append(all, &holder{owner: owner{Kind: component, Name: t.Name}, t: t, def: c.Default, component: c})
+		if !p.NoEntities {
+			t := p.catalog.Of(c.Type)
+			all = append(all, &holder{owner: owner{Kind: component, Name: t.Name}, t: t, def: c.Default, component: c})
+		}
 	}
 	for _, r := range p.store.Resources {
+		if r.Event != nil && p.NoEntities || r.Event == nil && p.Resources != nil && !p.Resources(r.Type) {
+			continue
+		}
 		h := &holder{owner: owner{Kind: resource}, t: p.catalog.Of(r.Type), at: r.Value, def: r.Default}
 		if h.Name = h.t.Name; r.Event != nil {
 			h.Kind, h.Name = event, p.catalog.Of(r.Event).Name
@@ -147,8 +164,8 @@ func (p *Process) holders() (all []*holder) {
 // liveRoots returns the state that hooks are called on.
 func (p *Process) liveRoots() (roots []value.Root) {
 	for _, t := range p.store.Tables {
-		for _, c := range t.Components {
-			roots = append(roots, p.columnRoot(t, c))
+		for i := 0; i < len(t.Components) && !p.NoEntities; i++ {
+			roots = append(roots, p.columnRoot(t, t.Components[i]))
 		}
 	}
 	for _, h := range p.holders() {
@@ -165,49 +182,4 @@ func (p *Process) columnRoot(t *store.Table, c *store.Component) value.Root {
 		root.At, _ = t.Column(c.ID, 0)
 	}
 	return root
-}
-
-// declarations gathers what the source says about each named type.
-func declarations(packages []manifest.Package, facts manifest.Facts) map[string]schema.Declared {
-	constants := map[string][]schema.Constant{}
-	for _, pkg := range packages {
-		for _, c := range pkg.Consts {
-			v := reflect.ValueOf(c.Value)
-			if name := schema.NameOf(v.Type()); v.CanInt() {
-				constants[name] = append(constants[name], schema.Constant{Name: c.Name, Value: uint64(v.Int())})
-			} else if v.CanUint() {
-				constants[name] = append(constants[name], schema.Constant{Name: c.Name, Value: v.Uint()})
-			}
-		}
-	}
-	declared := map[string]schema.Declared{}
-	for name, t := range facts.Types {
-		declared[name] = schema.Declared{Skip: t.Skip, Place: t.Place, Enum: enumOf(constants[name], t)}
-	}
-	return declared
-}
-
-// enumOf tells an enum from a quantity with a few named amounts, such as Health and MaxHealth,
-// whose values must not follow the constants.
-func enumOf(constants []schema.Constant, t manifest.Type) *schema.Enum {
-	var singleBits uint64
-	for _, c := range constants {
-		if bits.OnesCount64(c.Value) == 1 {
-			singleBits |= c.Value
-		}
-	}
-	onlyBits := !slices.ContainsFunc(constants, func(c schema.Constant) bool { return c.Value&^singleBits != 0 })
-	values := make([]int64, len(constants))
-	for i, c := range constants {
-		values[i] = int64(c.Value)
-	}
-	slices.Sort(values)
-	values = slices.Compact(values)
-	counts := len(values) > 1 && values[len(values)-1]-values[0] < 2*int64(len(values))
-	dense := len(values) > 1 && values[len(values)-1]-values[0] < int64(len(values))
-	flags := onlyBits && (t.Shift && (t.Iota || len(values) > 1) || !t.Iota && !dense && bits.OnesCount64(singleBits) >= 3)
-	if len(constants) == 0 || !t.Iota && !counts && !flags {
-		return nil
-	}
-	return &schema.Enum{Constants: constants, Flags: flags}
 }

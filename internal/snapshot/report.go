@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"maps"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ type Report struct {
 	Warnings []string // all that was not carried as it was, and every guess
 	Details  []string // changes that went as the source asks
 	Entries  []Entry  // slowest first
+	Retyped  bool     // some component is not as it was, so files may be out of date
 	Failed   []int    // for the old process's Commit
 }
 
@@ -31,8 +33,17 @@ type Entry struct {
 	Field string // the one that took longest, when moved value by value
 }
 
+// inSave rewords the remedies: what a save file loses is still in the file, and no key restarts a shipped game.
+var inSave = strings.NewReplacer(undo, "still in the file", " parked. Undoing the edit gives them back;", " left in the file;",
+	" and parked;", " and left in the file;", "; if it is a new field, F5 restarts the scene", "", "; if it is a new type, F5 restarts the scene", "",
+	", and undoing the edit restores them", "", ", which is gone or has another signature", ", and a save file carries no functions")
+
 func (r *restoration) warn(format string, args ...any) {
-	r.report.Warnings = append(r.report.Warnings, fmt.Sprintf(format, args...))
+	text := fmt.Sprintf(format, args...)
+	if r.Saved {
+		text = inSave.Replace(text)
+	}
+	r.report.Warnings = append(r.report.Warnings, text)
 }
 
 func (r *restoration) tell(format string, args ...any) {
@@ -48,6 +59,7 @@ func count(n int, noun string) string {
 
 func (r *restoration) describeMoves() {
 	for _, m := range r.moves {
+		r.report.Retyped = r.report.Retyped || m.Kind == component && (m.to == nil || m.to.Name != m.Name || !m.plan.Unchanged())
 		if m.rows == 0 {
 			continue
 		}
@@ -65,7 +77,7 @@ func (r *restoration) describeMoves() {
 		default:
 			entry.How, entry.Field = "value by value", strings.TrimPrefix(m.tally.Slowest, ".")
 		}
-		if m.to != nil {
+		if m.to != nil && !m.bookkeeping() {
 			entry.Name = m.to.label()
 			r.describeTally(m, entry.Name)
 		}
@@ -75,6 +87,13 @@ func (r *restoration) describeMoves() {
 		r.describeTally(r.states, "reload.State")
 	}
 	slices.SortStableFunc(r.report.Entries, func(a, b Entry) int { return cmp.Compare(b.Time, a.Time) })
+}
+
+// bookkeeping reports whether an owner is one of the scene's private resources. What
+// happens to the game's types within those has been said of the components themselves.
+func (o *owner) bookkeeping() bool {
+	name, ours := strings.CutPrefix(o.Name, "github.com/molt-engine/molt/scene.")
+	return ours && o.Kind == resource && !token.IsExported(name)
 }
 
 func (r *restoration) describeRemoval(m *move) {

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 	"unsafe"
@@ -52,11 +53,23 @@ type placedColumn struct {
 // Restore fills a world that has never had an entity, and the package variables, from a snapshot. Then it gives
 // back what it can of p.Parked, adds to that what did not fit, and calls the AfterReload hooks.
 // data may come from anywhere, and is not needed afterwards. After an error, the state is not to be used.
-func (p *Process) Restore(data []byte) (*Report, error) {
+func (p *Process) Restore(data []byte) (*Report, error) { return p.restore(data, true) }
+
+// Rehearse restores a snapshot into a twin of the world, without calling hooks, so that Restore is
+// known not to fail. It reports whether the snapshot has entities; if not, Restore takes any world.
+func (p *Process) Rehearse(data []byte) (hasEntities bool, err error) {
+	twin := New(p.Config)
+	twin.store, twin.FromFiles, twin.variables = p.store.Twin(), nil, nil
+	_, err = twin.restore(data, false)
+	return !twin.NoEntities, err
+}
+
+func (p *Process) restore(data []byte, hooks bool) (*Report, error) {
 	h, img, err := open(data)
 	if err != nil {
 		return nil, err
 	}
+	p.NoEntities = h.Slots == noRoot
 	r := &restoration{Process: p, header: h, img: img, live: map[ownerKey]*holder{}, columns: map[int]placedColumn{}, given: map[string]bool{}}
 	for _, live := range p.holders() {
 		r.live[live.key()] = live
@@ -81,7 +94,16 @@ func (p *Process) Restore(data []byte) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.followDefaults()
+	if !hooks {
+		return nil, nil
+	} else if p.Saved {
+		restored := func(t reflect.Type) bool {
+			return slices.ContainsFunc(r.moves, func(m *move) bool { return m.to != nil && m.to.t.Go == t })
+		}
+		p.Resources = restored // the others have not changed, and get no hook
+	} else {
+		r.followDefaults()
+	}
 	r.giveBack()
 	r.park()
 	r.describeMoves()
@@ -95,7 +117,7 @@ func (p *Process) Restore(data []byte) (*Report, error) {
 
 func (r *restoration) newDecoder(img *value.Image, differ *schema.Differ, marks *value.Marks) *value.Decoder {
 	warn := r.Warn // not r, which would keep the snapshot alive
-	d := &value.Decoder{Catalog: &r.catalog, Differ: differ, Funcs: &r.funcs, Lost: marks, Anchors: append([]any{r.World}, r.Anchors...)}
+	d := &value.Decoder{Catalog: &r.catalog, Differ: differ, Funcs: r.Funcs, Lost: marks, Anchors: append([]any{r.World}, r.Anchors...)}
 	if warn != nil {
 		d.Warn = func(field string) {
 			warn(fmt.Sprintf("%s was called, but it held a closure that a reload could not carry, so it did nothing", field))
@@ -134,6 +156,9 @@ func (r *restoration) counterpart(o *owner) *holder {
 
 // placeEntities makes the rows, and binds each column to its place.
 func (r *restoration) placeEntities() error {
+	if r.NoEntities {
+		return nil
+	}
 	runs := make([]store.Rows, len(r.header.Tables))
 	for i, t := range r.header.Tables {
 		runs[i].Entities = entitiesIn(r.img, t.Entities)
@@ -172,6 +197,11 @@ func (r *restoration) bindSingles() error {
 	var singles []*move
 	for _, m := range r.moves {
 		if m.Kind != component && m.to != nil {
+			if r.Saved { // fields that the file lacks take their defaults, not what the game has made of them
+				for _, d := range value.Compare(m.to.t, m.to.at, m.to.def) {
+					value.Copy(d.Type.Go, unsafe.Add(m.to.at, d.Offset), unsafe.Add(m.to.def, d.Offset))
+				}
+			}
 			r.decoder.Bind(m.Root, m.plan, m.to.at)
 			singles = append(singles, m)
 		}
@@ -306,30 +336,4 @@ func (r *restoration) addressLater(at unsafe.Pointer, root int) func() unsafe.Po
 	entities := entitiesIn(r.img, c.entities)
 	e := entities[min(int(offset/c.component.Size), len(entities)-1)]
 	return func() unsafe.Pointer { return unsafe.Add(r.store.Get(e, c.component.ID), offset%c.component.Size) }
-}
-
-// followDefaults gives a resource's fields their new defaults, where the game has left them at the old.
-func (r *restoration) followDefaults() {
-	for _, m := range r.moves {
-		if m.oldDefault == nil {
-			continue
-		}
-		for _, d := range value.Compare(m.to.t, m.oldDefault, m.to.def) {
-			field := m.to.label() + d.Path
-			if wasArray := slices.ContainsFunc(m.plan.Steps, func(s schema.Step) bool { return s.Op == schema.ArrayToSlice && s.Path == d.Path }); wasArray {
-				continue
-			}
-			if m.Kind == component {
-				r.warn("%s: the default went from %s to %s; %s written by code keep their values", field, d.A, d.B, count(m.rows, "row"))
-				continue
-			}
-			live := unsafe.Add(m.to.at, d.Offset)
-			if len(value.Compare(d.Type, live, unsafe.Add(m.oldDefault, d.Offset))) > 0 {
-				r.warn("%s: the default went from %s to %s, but the game has set it to %s, which stays", field, d.A, d.B, value.Format(d.Type, live))
-				continue
-			}
-			value.Copy(d.Type.Go, live, unsafe.Add(m.to.def, d.Offset))
-			r.tell("%s: takes its new default, %s", field, d.B)
-		}
-	}
 }

@@ -35,8 +35,11 @@ func (p *Process) take(buf []byte, over *handover, patience time.Duration) ([]by
 	entities := func(list []store.Entity) int {
 		return add(value.Root{Type: p.catalog.Of(reflect.TypeFor[store.Entity]()), At: unsafe.Pointer(unsafe.SliceData(list)), Count: len(list)})
 	}
-	pool := p.store.Pool()
-	h := &header{Slots: entities(pool.Slots), Next: pool.Next, Available: pool.Available, Declared: p.declared, States: noRoot}
+	h := &header{Slots: noRoot, Declared: p.declared, States: noRoot}
+	var tables []*store.Table
+	if pool := p.store.Pool(); !p.NoEntities {
+		h.Slots, h.Next, h.Available, tables = entities(pool.Slots), pool.Next, pool.Available, p.store.Tables
+	}
 	for _, live := range p.holders() {
 		o := live.owner
 		if o.Kind <= resource {
@@ -47,7 +50,7 @@ func (p *Process) take(buf []byte, over *handover, patience time.Duration) ([]by
 		}
 		h.Owners = append(h.Owners, o)
 	}
-	for _, t := range p.store.Tables {
+	for _, t := range tables {
 		record := table{Entities: entities(t.Entities())}
 		for _, c := range t.Components {
 			record.Columns = append(record.Columns, column{Owner: int(c.ID), Root: add(p.columnRoot(t, c))})

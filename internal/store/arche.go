@@ -27,7 +27,7 @@ type archetype struct {
 	_                    arche.ID
 	HasRelationComponent bool
 	_                    [0]uintptr // the embedded struct of arche's ends here, padded
-	len                  uint32
+	len, cap             uint32
 }
 
 type archetypeData struct {
@@ -74,7 +74,7 @@ func checkMirrors() (locations, pool uintptr) {
 	locationsField, _ := field(world, "entities")
 	poolField, _ := field(world, "entityPool")
 	arch := same[location](locationsField.Elem(), "arch", "index").Elem()
-	data := same[archetype](arch, "archetypeData", "basePointer", "entityPointer", "len").Elem()
+	data := same[archetype](arch, "archetypeData", "basePointer", "entityPointer", "len", "cap").Elem()
 	same[archetypeData](data, "index")
 	layouts, _ := field(data, "layouts")
 	same[layout](layouts.Elem(), "pointer", "itemSize")

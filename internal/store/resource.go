@@ -18,6 +18,9 @@ type Resource struct {
 // DeliverEvents makes the sent events readable. Those that were readable go,
 // unless keep is set for the sake of readers that have not had their turn.
 func (s *Store) DeliverEvents(keep bool) {
+	if s.Watch != nil {
+		s.Watch.BeforeTick()
+	}
 	for _, r := range s.Resources {
 		if r.Event == nil {
 			continue

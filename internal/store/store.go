@@ -15,12 +15,21 @@ import (
 // Entity is a slot and the generation of its occupant.
 type Entity struct{ Index, Gen uint32 }
 
+// EntityAt returns the entity at a pointer to an ecs.Entity, which has the same layout.
+func EntityAt[T comparable](e *T) Entity { return *(*Entity)(unsafe.Pointer(e)) }
+
+// Hidden is a marker component. No query sees an entity that has it, unless it names it, which only molt can.
+type Hidden struct{}
+
 // Store holds one world's entities, components and resources.
 type Store struct {
 	Components []*Component // by ID
 	Resources  []*Resource
 	Tables     []*Table // in order of creation; the first holds entities without components
 	Version    uint64   // grows with every change to which rows exist or where they are
+
+	Resets int    // each makes a new directory
+	Watch  *Watch // optional
 
 	// SkipKept hides the events that DeliverEvents kept, from readers that have seen them.
 	SkipKept bool
@@ -41,6 +50,28 @@ func (s *Store) Init() {
 	s.pool = (*entityPool)(unsafe.Add(unsafe.Pointer(&s.world), poolOffset))
 	s.byMask = map[Mask]*Table{}
 	s.Table(Mask{})
+}
+
+// Reset removes every entity and table, and keeps the types and resources.
+func (s *Store) Reset() {
+	s.world.Reset()
+	s.Tables, s.byArch, s.byMask = nil, nil, map[Mask]*Table{}
+	s.Resets++
+	s.Version++
+	s.Table(Mask{})
+}
+
+// Twin returns an empty store with the same types, whose resources are zero.
+func (s *Store) Twin() *Store {
+	twin := new(Store)
+	twin.Init()
+	for _, c := range s.Components {
+		_, _ = twin.Register(c.Type, c.Default) // there was room for them here
+	}
+	for _, r := range s.Resources {
+		twin.Resources = append(twin.Resources, &Resource{Type: r.Type, Event: r.Event, Value: reflect.New(r.Type).UnsafePointer(), Default: r.Default})
+	}
+	return twin
 }
 
 // Handle refers to a Store without naming its type. ecs.World is defined as a Handle, which keeps
@@ -78,7 +109,7 @@ func (s *Store) TableOf(e Entity) *Table {
 
 // Spawn adds a row of zero values to t.
 func (s *Store) Spawn(t *Table) Entity {
-	t.checkRoom(1)
+	s.makeRoom(t, 1)
 	e := fromArche(s.world.NewEntity(archeIDs(t.ids)...))
 	s.arrived(t, e)
 	return e
@@ -89,7 +120,7 @@ func (s *Store) SpawnMany(t *Table, n int) {
 	if n == 0 {
 		return
 	}
-	t.checkRoom(n)
+	s.makeRoom(t, n)
 	if t.arch == nil {
 		s.Spawn(t) // arche reveals a table only through an entity in it
 		n--
@@ -103,6 +134,9 @@ func (s *Store) SpawnMany(t *Table, n int) {
 // Destroy removes a live entity.
 func (s *Store) Destroy(e Entity) {
 	from := s.TableOf(e)
+	if s.Watch != nil {
+		s.Watch.vacate(from)
+	}
 	if len(from.guarded) > 0 {
 		s.hold(from, e)
 		defer s.release()
@@ -116,7 +150,10 @@ func (s *Store) Move(e Entity, from, to *Table) {
 	if from == to {
 		return
 	}
-	to.checkRoom(1)
+	s.makeRoom(to, 1)
+	if s.Watch != nil {
+		s.Watch.vacate(from)
+	}
 	if len(from.guarded) > 0 {
 		s.hold(from, e)
 		defer s.release()

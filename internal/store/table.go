@@ -102,9 +102,11 @@ func (t *Table) Column(id ID, row int) (at unsafe.Pointer, stride uintptr) {
 	return column.row(uintptr(row)), uintptr(column.itemSize)
 }
 
-func (t *Table) checkRoom(n int) {
+func (s *Store) makeRoom(t *Table, n int) {
 	if n > t.maxRows-t.Len() {
 		panic(t.fullError())
+	} else if s.Watch != nil {
+		s.Watch.grow(t, n)
 	}
 }
 

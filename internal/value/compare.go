@@ -61,3 +61,17 @@ func Format(t *schema.Type, at unsafe.Pointer) string {
 
 // IsZero reports whether the value at an address is its type's zero value.
 func IsZero(t *schema.Type, at unsafe.Pointer) bool { return valueAt(t, at).IsZero() }
+
+// Follow gives the fields of *live that differ between *old and *new a copy of their new value.
+// With gently, those that no longer have their old value stay.
+func Follow(live, old, new any, gently bool) {
+	t := Describe(reflect.TypeOf(live).Elem())
+	at := func(pointer any, offset int) unsafe.Pointer {
+		return unsafe.Add(reflect.ValueOf(pointer).UnsafePointer(), offset)
+	}
+	for _, d := range Compare(t, at(old, 0), at(new, 0)) {
+		if !gently || len(Compare(d.Type, at(live, d.Offset), at(old, d.Offset))) == 0 {
+			Copy(d.Type.Go, at(live, d.Offset), at(new, d.Offset))
+		}
+	}
+}

@@ -33,30 +33,48 @@ func Clone(t reflect.Type, src unsafe.Pointer) unsafe.Pointer {
 func Copy(t reflect.Type, dst, src unsafe.Pointer) {
 	reflect.NewAt(t, dst).Elem().Set(reflect.NewAt(t, src).Elem())
 	if d := Describe(t); d.Links {
-		c := copier{queue: []region{{at: dst, t: d, count: 1}}}
-		c.run()
+		new(Copier).Detach(d, dst)
 	}
 }
 
-// copier replaces the references within values by references to copies.
-type copier struct {
+// Copier replaces the references within values by references to copies. What several values share, their copies share.
+type Copier struct {
 	queue  []region
 	copied map[region]unsafe.Pointer
 	maps   []mapCopy
+
+	finder  *finder
+	rewrite func(*schema.Type, unsafe.Pointer)
 }
 
-func (c *copier) run() {
+// NewCopier returns a copier that also calls rewrite on each value of the given type, at any depth, map keys included.
+func NewCopier[T any](rewrite func(*T)) *Copier {
+	wanted := Describe(reflect.TypeFor[T]())
+	return &Copier{finder: newFinder(func(t *schema.Type) bool { return t == wanted }), rewrite: func(_ *schema.Type, at unsafe.Pointer) { rewrite((*T)(at)) }}
+}
+
+// Detach makes the value at an address, whose description is from Describe, a deep copy of itself.
+func (c *Copier) Detach(t *schema.Type, at unsafe.Pointer) {
+	c.queue = append(c.queue[:0], region{at: at, t: t, count: 1})
 	for i := 0; i < len(c.queue); i++ {
-		c.detach(c.queue[i].at, c.queue[i].t, int(c.queue[i].count))
+		r := c.queue[i]
+		if c.finder != nil {
+			c.finder.each(r.at, r.t, int(r.count), c.rewrite)
+		}
+		c.detach(r.at, r.t, int(r.count))
 	}
 	for _, m := range c.maps {
 		for i := range m.keys.Len() {
 			m.of.SetMapIndex(m.keys.Index(i), m.values.Index(i))
 		}
 	}
+	c.maps = nil
 }
 
-func (c *copier) detach(at unsafe.Pointer, t *schema.Type, n int) {
+// Forget makes what is detached from now on share nothing with what has been.
+func (c *Copier) Forget() { clear(c.copied) }
+
+func (c *Copier) detach(at unsafe.Pointer, t *schema.Type, n int) {
 	for i := 0; i < n && t.Links; i++ {
 		for _, slot := range t.Slots {
 			c.slot(unsafe.Add(at, i*t.Size+slot.Offset), slot.Type)
@@ -64,7 +82,7 @@ func (c *copier) detach(at unsafe.Pointer, t *schema.Type, n int) {
 	}
 }
 
-func (c *copier) slot(at unsafe.Pointer, t *schema.Type) {
+func (c *Copier) slot(at unsafe.Pointer, t *schema.Type) {
 	if !t.Links {
 		return
 	}
@@ -89,7 +107,7 @@ func (c *copier) slot(at unsafe.Pointer, t *schema.Type) {
 		})
 	default:
 		content, data := Describe(reflect.TypeOf(dynamic(at, t))), &(*[2]unsafe.Pointer)(at)[1]
-		if !content.Links {
+		if !content.Links && (c.finder == nil || !c.finder.holds(content)) {
 			return
 		}
 		if direct := words(reflect.Zero(content.Go).Interface())[1] == nil; direct {
@@ -100,7 +118,7 @@ func (c *copier) slot(at unsafe.Pointer, t *schema.Type) {
 	}
 }
 
-func (c *copier) elements(r region) unsafe.Pointer {
+func (c *Copier) elements(r region) unsafe.Pointer {
 	return c.once(r, func() unsafe.Pointer {
 		copied := makeSlice(r.t.Go, int(r.count))
 		reflect.Copy(copied, reflect.SliceAt(r.t.Go, r.at, int(r.live)))
@@ -109,7 +127,7 @@ func (c *copier) elements(r region) unsafe.Pointer {
 	})
 }
 
-func (c *copier) once(r region, copy func() unsafe.Pointer) unsafe.Pointer {
+func (c *Copier) once(r region, copy func() unsafe.Pointer) unsafe.Pointer {
 	if c.copied == nil {
 		c.copied = map[region]unsafe.Pointer{}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/reload/build/source"
 	"github.com/molt-engine/molt/reload/manifest"
 )
@@ -115,9 +116,9 @@ func (b *Builder) Prepare(ctx context.Context, s *Source) *Source {
 	return s
 }
 
-// Version returns the version of a prepared scan. Its error is Faults.
+// Version returns the version of a prepared scan. Its error is a fault.List.
 func (b *Builder) Version(s *Source) (*Version, error) {
-	for _, faults := range []Faults{s.syntax, b.graph.faults, s.faults} {
+	for _, faults := range []fault.List{s.syntax, b.graph.faults, s.faults} {
 		if len(faults) > 0 {
 			return nil, b.shorten(faults)
 		}
@@ -125,7 +126,7 @@ func (b *Builder) Version(s *Source) (*Version, error) {
 	return &Version{Facts: sync.OnceValue(s.program.Facts), source: s, graph: b.graph}, nil
 }
 
-// Compile compiles the packages of a version that have not been compiled before. Its error is Faults.
+// Compile compiles the packages of a version that have not been compiled before. Its error is a fault.List.
 func (b *Builder) Compile(ctx context.Context, v *Version) (err error) {
 	if v.archives == nil && v.graph.viaGo == "" {
 		v.archives, err = b.compileAll(ctx, v, nil)

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/reload/build/source"
 )
 
@@ -21,7 +22,7 @@ import (
 type graph struct {
 	main     *listed
 	packages map[string]*listed
-	faults   Faults
+	faults   fault.List
 	viaGo    string // why the go command must build the game itself, if it must
 
 	settings     uint64 // of go.mod and the like, before listing
@@ -62,7 +63,7 @@ func (p *listed) isMolt() bool {
 var testFile = regexp.MustCompile(`_test\.go(:\d+)*$`)
 
 // runList calls line, if there is one, with what the command prints besides packages.
-func runList(cmd *exec.Cmd, line func(string)) (packages []*listed, faults Faults) {
+func runList(cmd *exec.Cmd, line func(string)) (packages []*listed, faults fault.List) {
 	var out bytes.Buffer
 	var complaint strings.Builder
 	cmd.Stdout = &out

@@ -107,7 +107,7 @@ type Compiled struct {
 // have their old line numbers, which a second patch, of the whole, puts right.
 func (c Compiled) Whole() bool { return c.version.archives != nil }
 
-// Compile compiles what an edit that Changes allows can have affected, or with a nil edit, everything. Its error is Faults.
+// Compile compiles what an edit that Changes allows can have affected, or with a nil edit, everything. Its error is a fault.List.
 func (p *Patcher) Compile(ctx context.Context, next *Version, e *source.Edit) (Compiled, error) {
 	if excerpt := next.source.program.Excerpt(e); excerpt != nil {
 		// The whole game says best what is wrong, and may even compile.

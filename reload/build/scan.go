@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/reload/build/source"
-	"github.com/molt-engine/molt/reload/wire"
 )
 
 // Source is the game's source as it was at one moment.
@@ -22,8 +22,8 @@ type Source struct {
 	program  *source.Program
 	embedded uint64
 	outdated bool // the graph does not cover it
-	syntax   Faults
-	faults   Faults
+	syntax   fault.List
+	faults   fault.List
 }
 
 // scanned is one of the game's packages.
@@ -75,7 +75,7 @@ func (b *Builder) scanPackage(s *Source, l *listed, met map[*listed]*scanned) {
 	for _, path := range paths {
 		f := b.read(path)
 		if f.err != nil {
-			s.faults = append(s.faults, wire.Fault{Message: f.err.Error()})
+			s.faults = append(s.faults, fault.Fault{Message: f.err.Error()})
 			continue
 		}
 		if b.examine(f); f.included {
@@ -83,18 +83,18 @@ func (b *Builder) scanPackage(s *Source, l *listed, met map[*listed]*scanned) {
 		}
 		if list, ok := errors.AsType[scanner.ErrorList](f.syntax); ok {
 			for _, e := range list {
-				s.syntax = append(s.syntax, wire.Fault{File: e.Pos.Filename, Line: e.Pos.Line, Column: e.Pos.Column, Message: e.Msg})
+				s.syntax = append(s.syntax, fault.Fault{File: e.Pos.Filename, Line: e.Pos.Line, Column: e.Pos.Column, Message: e.Msg})
 			}
 		} else if f.included {
 			p.Files = append(p.Files, f.parsed)
 		}
 	}
 	if len(p.Files) == 0 {
-		s.faults = append(s.faults, wire.Fault{File: l.Dir, Message: "the package has no Go files"})
+		s.faults = append(s.faults, fault.Fault{File: l.Dir, Message: "the package has no Go files"})
 	} else if name := p.Files[0].Package; name != l.Name {
 		s.outdated = true
 	} else if (name == "main") != (p.Path == "main") {
-		s.faults = append(s.faults, wire.Fault{File: p.Files[0].Path, Message: "the game's folder must hold package main, and no other may"})
+		s.faults = append(s.faults, fault.Fault{File: p.Files[0].Path, Message: "the game's folder must hold package main, and no other may"})
 	}
 	for _, f := range p.Files {
 		for _, i := range f.Imports {
@@ -109,8 +109,8 @@ func (b *Builder) scanImport(s *Source, p *scanned, f *source.File, i source.Imp
 		return
 	}
 	p.imports = append(p.imports, i.Path)
-	fault := func(format string) {
-		s.faults = append(s.faults, wire.Fault{File: f.Path, Line: i.Line, Column: i.Column, Message: fmt.Sprintf(format, i.Path)})
+	complain := func(format string) {
+		s.faults = append(s.faults, fault.Fault{File: f.Path, Line: i.Line, Column: i.Column, Message: fmt.Sprintf(format, i.Path)})
 	}
 	g := b.graph
 	imported := g.packages[i.Path]
@@ -119,12 +119,12 @@ func (b *Builder) scanImport(s *Source, p *scanned, f *source.File, i source.Imp
 	switch {
 	case !known || imported != nil && !imported.game && g.exports != nil && g.exports[i.Path] == "" && i.Path != "unsafe":
 		s.outdated = true
-		fault("package %s cannot be found")
+		complain("package %s cannot be found")
 	case imported == nil || !imported.game:
 	case met[imported] == nil:
 		b.scanPackage(s, imported, met)
 	case met[imported].open:
-		fault("importing %s makes an import cycle")
+		complain("importing %s makes an import cycle")
 	}
 }
 
@@ -145,7 +145,7 @@ func (b *Builder) resolve(s *Source) {
 		var files sum
 		for _, e := range s.program.Embeds(p.Package) {
 			if err := b.embed(&p.embeds, &files, p.Dir, e); err != nil {
-				s.faults = append(s.faults, wire.Fault{File: e.File, Line: e.Line, Message: fmt.Sprintf("pattern %s: %v", e.Pattern, err)})
+				s.faults = append(s.faults, fault.Fault{File: e.File, Line: e.Line, Message: fmt.Sprintf("pattern %s: %v", e.Pattern, err)})
 			}
 		}
 		add(&p.sum.content, files.content)

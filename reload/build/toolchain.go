@@ -82,7 +82,7 @@ func (b *Builder) goCommand(ctx context.Context, verb string, args ...string) *e
 	return b.command(ctx, "go", append([]string{verb, "-tags=" + strings.Join(b.tools.context.BuildTags, ",")}, args...)...)
 }
 
-// tool runs the compiler or the linker. Its error is Faults.
+// tool runs the compiler or the linker. Its error is a fault.List.
 func (b *Builder) tool(ctx context.Context, name string, args ...string) error {
 	cmd := b.command(ctx, filepath.Join(b.tools.GOTOOLDIR, name+b.tools.GOEXE), args...)
 	cmd.Env = append(cmd.Env, "GOROOT="+b.tools.GOROOT)

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/internal/snapshot"
 	"github.com/molt-engine/molt/internal/value"
 	"github.com/molt-engine/molt/reload/patch"
@@ -50,6 +51,12 @@ func (g *Guest) serve(c wire.Command) {
 		}
 		g.unproven = true
 		g.process.Persisted()
+	case wire.Follow:
+		g.followFiles()
+		g.unproven = true
+	case wire.Check:
+		found := g.runner.CheckFiles()
+		g.notify(wire.Notice{Kind: wire.Done, Faults: fault.Of(found.Faults), Checked: &wire.Checked{Files: found.Files, Fixed: found.Fixed, Schema: g.runner.JSONSchema()}})
 	case wire.Resize:
 		followPlayer(g.Scene().Window(), c.Window)
 		followPlayer(&g.window, c.Window)
@@ -60,6 +67,7 @@ func (g *Guest) answer(report *snapshot.Report, err error) {
 	n := wire.Notice{Kind: wire.Done, Report: report}
 	if err != nil {
 		n.Text = err.Error()
+		n.Faults, _ = errors.AsType[fault.List](err)
 	}
 	g.notify(n)
 }
@@ -88,7 +96,21 @@ func (g *Guest) restore(from wire.Snapshot) (report *snapshot.Report, err error)
 		g.Scene().Window().Focused = g.window.Focused
 	}
 	g.runner.Resume()
+	g.followFiles()
+	g.retyped = report.Retyped
 	return report, nil
+}
+
+func (g *Guest) followFiles() {
+	edited, err := g.runner.FollowFiles()
+	g.proof.Edited, g.proof.Faults = edited, fault.Of(err)
+}
+
+// checkFiles lists what a change of types has left behind in scene files, used or not. Nobody waits for it.
+func (g *Guest) checkFiles() {
+	if err := g.runner.CheckFiles().Faults; err != nil {
+		g.warnOf(err)
+	}
 }
 
 // warmHeap has the system hand over memory while the old game still plays, rather than page by page during the pause.

@@ -8,10 +8,11 @@ import (
 	"errors"
 	"net"
 	"os"
-	"reflect"
 	"strings"
 	"time"
 
+	"github.com/molt-engine/molt/internal/fault"
+	"github.com/molt-engine/molt/internal/scenestate"
 	"github.com/molt-engine/molt/internal/snapshot"
 	"github.com/molt-engine/molt/reload/manifest"
 	"github.com/molt-engine/molt/reload/wire"
@@ -34,7 +35,9 @@ type Guest struct {
 	warmUps   int
 	begun     bool
 	paused    bool
-	unproven  bool // the sandbox waits to hear that a tick has run
+	unproven  bool        // the sandbox waits to hear that a tick has run
+	proof     wire.Notice // what else it is to hear then
+	retyped   bool        // the scene files have not been checked against this process's types
 	saveAfter time.Time
 	saveFails int
 	window    scene.Window // as the sandbox knows it
@@ -66,15 +69,11 @@ func Connect(game func(*scene.App), o scene.Options) (*Guest, error) {
 	g.watchdog.begin(loadPatience)
 	defer g.watchdog.end()
 
+	o.Files, o.Scene, o.Live, o.Warn = nil, g.setup.Scene, true, g.warnOf
 	g.runner = scene.NewRunner(o, game)
-	renamed := map[string]reflect.Type{}
-	for old, now := range g.runner.Renamed() {
-		renamed[old] = reflect.TypeOf(now)
-	}
-	g.process = snapshot.New(snapshot.Config{
-		World: g.Scene().World, Anchors: []any{g.Scene(), g.runner.App()}, Renamed: renamed,
-		Packages: manifest.Packages(), Facts: g.setup.Facts, Warn: g.warn,
-	})
+	config := scenestate.Config(g.runner)
+	config.Packages, config.Facts = manifest.Packages(), g.setup.Facts
+	g.process = snapshot.New(config)
 	warmHeap(g.setup.Expect)
 	g.notify(wire.Notice{Kind: wire.Done})
 	return g, nil
@@ -87,9 +86,10 @@ func (g *Guest) listen() {
 		if err != nil {
 			os.Exit(0)
 		}
-		select {
-		case g.commands <- c:
-		default: // only a hung game falls this far behind, and it is about to be replaced
+		if c.Op == wire.Reread {
+			go func() { g.notify(wire.Notice{Kind: wire.Done, Changed: g.runner.FilesChanged()}) }()
+		} else if len(g.commands) < cap(g.commands) { // only a hung game falls further behind, and it is about to be replaced
+			g.commands <- c
 		}
 		g.notify(wire.Notice{Kind: wire.Queued})
 	}
@@ -99,6 +99,11 @@ func (g *Guest) listen() {
 func (g *Guest) notify(n wire.Notice) { _ = g.conn.Send(n) }
 
 func (g *Guest) warn(text string) { g.notify(wire.Notice{Kind: wire.Warned, Text: text}) }
+
+func (g *Guest) warnOf(err error) {
+	faults, _ := errors.AsType[fault.List](err)
+	g.notify(wire.Notice{Kind: wire.Warned, Text: err.Error(), Faults: faults})
+}
 
 // Endpoint returns the address of the sandbox's window, or "" if it has none.
 func (g *Guest) Endpoint() string { return g.setup.Endpoint }
@@ -134,12 +139,16 @@ func (g *Guest) step() {
 	s.Step(1)
 	g.watchdog.end()
 	if w := *s.Window(); w != g.window {
-		g.notify(wire.Notice{Kind: wire.Changed, Before: g.window, After: w})
+		g.notify(wire.Notice{Kind: wire.Adjusted, Before: g.window, After: w})
 		g.window = w
 	}
 	if g.unproven {
-		g.unproven = false
-		g.notify(wire.Notice{Kind: wire.Done, Tick: s.Tick()})
+		g.proof.Kind, g.proof.Tick = wire.Done, s.Tick()
+		g.notify(g.proof)
+		g.unproven, g.proof = false, wire.Notice{}
+	} else if g.retyped {
+		g.retyped = false
+		go g.checkFiles()
 	}
 	if g.runner.Done() {
 		g.runner.StopGoroutines()

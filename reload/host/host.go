@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/reload/build"
 	"github.com/molt-engine/molt/reload/watch"
 	"github.com/molt-engine/molt/reload/wire"
@@ -38,11 +39,14 @@ type Host struct {
 	display   Display
 	restart   chan struct{}
 
-	game   *process       // the last that ran well; it may have died since
-	latest *build.Version // the last that compiled
-	tried  *build.Source  // the last that was built, or failed to
-	unseen time.Time      // of a save that has been noticed but not looked at
-	sizes  map[string]int // of each part of the state in the last swap
+	game      *process       // the last that ran well; it may have died since
+	latest    *build.Version // the last that compiled
+	tried     *build.Source  // the last that was built, or failed to
+	unseen    time.Time      // of a save that has been noticed but not looked at
+	faults    fault.List     // of the last edit to scene files
+	faultsDue <-chan time.Time
+	scenes    string         // what scenesSaved last saw
+	sizes     map[string]int // of each part of the state in the last swap
 }
 
 // Open checks that there is a game to run. Close must follow.
@@ -92,6 +96,7 @@ func (h *Host) Run(ctx context.Context, display Display) error {
 		if saved := h.unseen; !saved.IsZero() {
 			h.unseen = time.Time{}
 			h.refresh(ctx, saved)
+			h.followFiles(ctx, saved)
 			h.tidy()
 			continue
 		}
@@ -113,6 +118,8 @@ func (h *Host) Run(ctx context.Context, display Display) error {
 		case <-game.quit:
 			return nil
 		case h.unseen = <-h.watcher.Changed:
+		case <-h.faultsDue:
+			h.reportFiles(h.faults)
 		case <-h.restart:
 			h.startOver(ctx)
 			h.tidy()
@@ -142,7 +149,7 @@ func (h *Host) watch() (added bool, err error) {
 func (h *Host) refresh(ctx context.Context, saved time.Time) {
 	r := &reload{Host: h, since: saved, lap: saved}
 	r.source = h.builder.Scan()
-	if h.tried != nil && r.source.Content == h.tried.Content && (h.game.playing() || r.source.Stamp == h.tried.Stamp) {
+	if scenes := h.scenesSaved(); h.tried != nil && r.source.Content == h.tried.Content && (h.game.playing() || r.source.Stamp == h.tried.Stamp && !scenes) {
 		return
 	}
 	r.phase("notice")
@@ -168,9 +175,10 @@ func (h *Host) refresh(ctx context.Context, saved time.Time) {
 
 var errStale = errors.New("the source has changed again")
 
-// stillBroken waits a moment, because a save in several steps passes through states that do not compile.
+// grace is how long a fault must last to be reported: a save in several steps passes through broken states.
+const grace = 100 * time.Millisecond
+
 func (h *Host) stillBroken(ctx context.Context, s *build.Source) bool {
-	const grace = 100 * time.Millisecond
 	ctx, stop := h.untilEdited(ctx, s)
 	defer stop()
 	select {

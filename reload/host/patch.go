@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -40,12 +39,7 @@ func (r *reload) patch(ctx context.Context, edit *source.Edit) (swap string, err
 	game.view.Show()
 	r.phase("frame")
 	game.version, game.rough, r.event.Tick = r.version, !whole, done.Tick
-	const most = 3
-	functions := edit.Functions
-	if len(functions) > most {
-		functions = append(functions[:most:most], fmt.Sprintf("%d more", len(functions)-most))
-	}
-	r.finish(wire.EventPatched, strings.TrimSpace("patched "+strings.Join(functions, ", ")))
+	r.finish(wire.EventPatched, strings.TrimSpace("patched "+few(edit.Functions)))
 	return "", nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/reload/build"
 	"github.com/molt-engine/molt/reload/wire"
 )
@@ -161,8 +162,8 @@ func (p *process) read(h *Host) {
 		case wire.Saved:
 			p.saved.Store(&n.Snapshot)
 		case wire.Warned:
-			h.Warn(n.Text)
-		case wire.Changed:
+			h.Report(wire.Event{Event: wire.EventWarning, Message: n.Text, Faults: n.Faults})
+		case wire.Adjusted:
 			h.display.Change(n.Before, n.After)
 		case wire.Hung, wire.Recovered:
 			if p.hung.Store(nil); n.Kind == wire.Hung {
@@ -227,14 +228,17 @@ func (p *process) post(ctx context.Context, c wire.Command) error {
 }
 
 // refusal is a command that the game could not carry out.
-type refusal string
+type refusal struct {
+	text   string
+	faults fault.List
+}
 
-func (r refusal) Error() string { return string(r) }
+func (r refusal) Error() string { return r.text }
 
 func (p *process) answer(ctx context.Context) (wire.Notice, error) {
 	n, err := await(ctx, p, p.done)
 	if err == nil && n.Text != "" {
-		err = refusal(n.Text)
+		err = refusal{n.Text, n.Faults}
 	}
 	return n, err
 }

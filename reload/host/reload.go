@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/internal/snapshot"
 	"github.com/molt-engine/molt/reload/build"
 	"github.com/molt-engine/molt/reload/wire"
@@ -23,6 +24,7 @@ type reload struct {
 	since, lap time.Time
 	event      wire.Event
 	warnings   []string
+	faults     fault.List // in scene files
 }
 
 // run returns the errors of building. What goes wrong in the game, it reports itself.
@@ -177,6 +179,6 @@ func (r *reload) begin(ctx, abandon context.Context, next *process, state wire.S
 		return nil, err
 	}
 	r.phase("tick")
-	r.event.Tick = ticked.Tick
+	r.event.Tick, r.faults = ticked.Tick, ticked.Faults
 	return begun.Report, next.render(ctx)
 }

@@ -3,14 +3,24 @@ package host
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/internal/snapshot"
-	"github.com/molt-engine/molt/reload/build"
 	"github.com/molt-engine/molt/reload/wire"
 )
 
 func ms(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// few lists some names, and counts the rest.
+func few(names []string) string {
+	const most = 3
+	if len(names) > most {
+		names = append(names[:most:most], fmt.Sprintf("%d more", len(names)-most))
+	}
+	return strings.Join(names, ", ")
+}
 
 // Warn reports a warning. Any goroutine may call it.
 func (h *Host) Warn(text string) { h.Report(wire.Event{Event: wire.EventWarning, Message: text}) }
@@ -24,10 +34,15 @@ func (r *reload) phase(name string) {
 // finish reports a reload whose last phase has ended.
 func (r *reload) finish(kind, message string) {
 	r.event.Event, r.event.Message, r.event.Ms, r.event.Pid = kind, message, ms(r.lap.Sub(r.since)), r.game.cmd.Process.Pid
-	r.event.Warnings = len(r.warnings)
+	if r.event.Warnings = len(r.warnings); r.faults != nil {
+		r.event.Warnings++
+	}
 	r.Report(r.event)
 	for _, text := range r.warnings {
 		r.Warn(text)
+	}
+	if r.faults != nil {
+		r.reportFiles(r.faults)
 	}
 }
 
@@ -58,10 +73,7 @@ func (r *reload) describe(report *snapshot.Report) {
 }
 
 func (h *Host) reportBuild(err error) {
-	faults, ok := errors.AsType[build.Faults](err)
-	if !ok {
-		faults = build.Faults{{Message: err.Error()}}
-	}
+	faults := fault.Of(err)
 	h.Report(wire.Event{Event: wire.EventBuildFailed, Message: faults.Error(), Faults: faults})
 }
 
@@ -69,6 +81,8 @@ func failureEvent(cause error) wire.Event {
 	e := wire.Event{Event: wire.EventCrashed, Message: cause.Error()}
 	if c, ok := errors.AsType[*crash](cause); ok {
 		e.Stack = c.stack
+	} else if r, ok := errors.AsType[refusal](cause); ok {
+		e.Faults = r.faults
 	}
 	return e
 }

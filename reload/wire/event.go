@@ -1,6 +1,6 @@
 package wire
 
-import "fmt"
+import "github.com/molt-engine/molt/internal/fault"
 
 // The values of Event.Event.
 const (
@@ -25,33 +25,13 @@ type Event struct {
 	Reason   string  `json:"reason,omitempty"`   // why a swap was not a patch
 	Warnings int     `json:"warnings,omitempty"` // how many of the events that follow belong to this one
 
-	Faults     []Fault `json:"errors,omitempty"`
-	Stack      string  `json:"stack,omitempty"`
-	RolledBack bool    `json:"rolled_back,omitempty"`
+	Faults     fault.List `json:"errors,omitempty"`
+	Stack      string     `json:"stack,omitempty"`
+	RolledBack bool       `json:"rolled_back,omitempty"`
 
 	Details []string `json:"details,omitempty"`
 	Phases  []Phase  `json:"phases,omitempty"`
 	State   []Moved  `json:"state,omitempty"`
-}
-
-// Fault is an error in a file.
-type Fault struct {
-	File    string `json:"file,omitempty"`
-	Line    int    `json:"line,omitempty"`
-	Column  int    `json:"column,omitempty"`
-	Message string `json:"message"`
-}
-
-func (f Fault) String() string {
-	switch {
-	case f.File == "":
-		return f.Message
-	case f.Line == 0:
-		return fmt.Sprintf("%s: %s", f.File, f.Message)
-	case f.Column == 0:
-		return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message)
-	}
-	return fmt.Sprintf("%s:%d:%d: %s", f.File, f.Line, f.Column, f.Message)
 }
 
 // Phase is one part of a reload.

@@ -10,6 +10,7 @@ import (
 	"net"
 	"sync"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/internal/snapshot"
 	"github.com/molt-engine/molt/reload/manifest"
 	"github.com/molt-engine/molt/scene"
@@ -56,6 +57,9 @@ const (
 	Apply                // the Patch, compiled from source with Facts; answered by Done, after one tick if it is applied
 	Refine               // like Apply, for a Patch that changes only line numbers; answered by Done at once
 	Resize               // the player has changed the Window
+	Reread               // look at the files in use, while the game plays on; answered by Done, with Changed
+	Follow               // apply what Reread found; answered by Done after one tick, with Edited and Faults
+	Check                // read all scene files, in place of Start; answered by Done, with Checked and Faults
 )
 
 // Command is a request to a game.
@@ -84,8 +88,8 @@ const (
 	Queued    Kind = iota // a command has arrived, and the next tick will see it
 	Done                  // it has been carried out, unless Text says why not
 	Saved                 // Snapshot is the newest
-	Warned                // Text
-	Changed               // the game has changed the window from Before to After
+	Warned                // Text, or Faults
+	Adjusted              // the game has changed the window from Before to After
 	Hung                  // Text is the stack
 	Recovered             // from a hang
 	Quit                  // the game has asked to end
@@ -99,6 +103,17 @@ type Notice struct {
 	Snapshot      Snapshot
 	Report        *snapshot.Report
 	Before, After scene.Window
+	Changed       bool
+	Edited        []string
+	Faults        fault.List
+	Checked       *Checked
+}
+
+// Checked is the result of Check.
+type Checked struct {
+	Files  int
+	Fixed  map[string]string // by path: the text with today's names
+	Schema []byte
 }
 
 // Conn sends and receives gobs. Any goroutine may send.

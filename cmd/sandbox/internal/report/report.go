@@ -69,19 +69,26 @@ func Compiling(done, total int) string {
 
 // Failure reports whether an event leaves the game behind its source.
 func Failure(e wire.Event) bool {
-	return e.Event == wire.EventBuildFailed || e.Event == wire.EventCrashed
+	return e.Event == wire.EventBuildFailed || e.Event == wire.EventCrashed || e.Faults.Fatal()
 }
 
 // Describe returns an event as a title and further lines.
 func Describe(e wire.Event, keys bool) (title string, body []string) {
 	switch e.Event {
 	case wire.EventWarning:
+		if e.Faults.Fatal() {
+			return "a scene file has errors; its last good version stays", strings.Split(e.Message, "\n")
+		} else if len(e.Faults) > 1 {
+			return "warning: scene files have faults", strings.Split(e.Message, "\n")
+		}
 		return "warning: " + e.Message, nil
 	case wire.EventBuildFailed:
 		return "build failed", strings.Split(e.Message, "\n")
 	case wire.EventCrashed:
 		title = "the game has stopped; the next save starts it again"
-		if e.RolledBack {
+		if e.Faults != nil {
+			return "the scene cannot be opened; the next save tries again", strings.Split(e.Message, "\n")
+		} else if e.RolledBack {
 			title = "the new code failed; the last good code plays on"
 		} else if e.Tick > 0 {
 			title = fmt.Sprintf("the game has stopped; the next save resumes it from tick %d", e.Tick)

@@ -22,9 +22,9 @@ import (
 // Overlay is what the sandbox draws over the game: a failure until it is mended, and other reports for a moment.
 // Any goroutine may call its methods.
 type Overlay struct {
-	mu      sync.Mutex
-	failure []line
-	toasts  []toast
+	mu          sync.Mutex
+	code, files []line // the failure of each
+	toasts      []toast
 
 	size        image.Point // of the screen
 	top, bottom panel
@@ -59,16 +59,28 @@ func (o *Overlay) Show(e wire.Event) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	title, body := report.Describe(e, true)
+	lines := func(c color.Color) (all []line) {
+		for _, text := range body {
+			all = append(all, line{text, c})
+		}
+		return all
+	}
+	failure := &o.code
+	if e.Event == wire.EventWarning || e.Event == wire.EventScene {
+		failure = &o.files
+	}
 	switch {
 	case report.Failure(e):
-		o.failure, o.toasts = []line{{title, failureColor}, {}}, nil
-		for _, text := range body {
-			o.failure = append(o.failure, line{text, textColor})
-		}
+		*failure, o.toasts = append([]line{{title, failureColor}, {}}, lines(textColor)...), nil
 	case e.Event == wire.EventWarning:
-		o.toasts = append(o.toasts, toast{line{title, warningColor}, time.Now().Add(8 * time.Second)})
+		for _, l := range append([]line{{title, warningColor}}, lines(warningColor)...) {
+			o.toasts = append(o.toasts, toast{l, time.Now().Add(8 * time.Second)})
+		}
 	default:
-		o.failure, o.toasts = nil, []toast{{line{title, successColor}, time.Now().Add(2 * time.Second)}}
+		if e.Event != wire.EventPatched && e.Event != wire.EventScene { // a new process says again what is wrong with its files
+			o.files = nil
+		}
+		*failure, o.toasts = nil, []toast{{line{title, successColor}, time.Now().Add(2 * time.Second)}}
 	}
 }
 
@@ -93,9 +105,10 @@ func (o *Overlay) update(size image.Point) (changed bool) {
 	for _, t := range o.toasts {
 		toasts = append(toasts, t.line)
 	}
-	if changed = size != o.size || !slices.Equal(o.failure, o.top.lines) || !slices.Equal(toasts, o.bottom.lines); changed {
+	failure := slices.Concat(o.code, o.files)
+	if changed = size != o.size || !slices.Equal(failure, o.top.lines) || !slices.Equal(toasts, o.bottom.lines); changed {
 		o.size = size
-		o.top.paint(o.failure, float64(size.X), 0.7*float64(size.Y))
+		o.top.paint(failure, float64(size.X), 0.7*float64(size.Y))
 		o.bottom.paint(toasts, float64(size.X), 0.3*float64(size.Y))
 	}
 	return changed

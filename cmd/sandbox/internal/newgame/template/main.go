@@ -1,9 +1,10 @@
 // A first molt game: steer with the arrow keys and collect the coins.
 //
-// Run "go tool sandbox run" in this folder, change anything below, and save.
+// Run "go tool sandbox run" in this folder, change anything below or in assets, and save.
 package main
 
 import (
+	"embed"
 	"fmt"
 	"image/color"
 	"math"
@@ -20,9 +21,17 @@ import (
 
 const width, height = 640, 360
 
-type Player struct{ Coins int }
+const coinPrefab = "assets/coin.prefab.yaml"
 
-type Coin struct{}
+//go:embed assets
+var files embed.FS
+
+type Player struct {
+	Speed float64
+	Score int
+}
+
+type Coin struct{ Worth int }
 
 type Disc struct {
 	Radius float64
@@ -32,20 +41,9 @@ type Disc struct {
 // Game describes the game. It runs in every process, and in each test.
 func Game(app *scene.App) {
 	app.Register(Player{}, Coin{}, Disc{})
-	app.Add(scene.Start, spawn)
+	app.Open("assets/main.scene.yaml")
 	app.Add(scene.Update, steer, collect)
 	app.Add(scene.Draw, draw)
-}
-
-func spawn(s *scene.Scene) {
-	s.Spawn(scene.Name("Player"), Player{}, scene.Transform{X: width / 2, Y: height / 2}, Disc{14, color.RGBA{120, 200, 255, 255}})
-	for range 8 {
-		s.Spawn(Coin{}, somewhere(s), Disc{6, color.RGBA{255, 210, 90, 255}})
-	}
-}
-
-func somewhere(s *scene.Scene) scene.Transform {
-	return scene.Transform{X: s.Rand().Float64() * width, Y: s.Rand().Float64() * height}
 }
 
 type player struct {
@@ -55,10 +53,9 @@ type player struct {
 }
 
 func steer(s *scene.Scene) {
-	const speed = 200 // Try 600, and save.
 	for _, p := range ecs.Query[player](s.World) {
-		p.At.X += axis(ebiten.KeyLeft, ebiten.KeyRight) * speed * s.Delta()
-		p.At.Y += axis(ebiten.KeyUp, ebiten.KeyDown) * speed * s.Delta()
+		p.At.X += axis(ebiten.KeyLeft, ebiten.KeyRight) * p.Speed * s.Delta()
+		p.At.Y += axis(ebiten.KeyUp, ebiten.KeyDown) * p.Speed * s.Delta()
 	}
 }
 
@@ -73,16 +70,17 @@ func axis(less, more ebiten.Key) (direction float64) {
 }
 
 type coin struct {
+	*Coin
 	At *scene.Transform
-	_  ecs.With[Coin]
 }
 
 func collect(s *scene.Scene) {
 	for _, p := range ecs.Query[player](s.World) {
-		for _, c := range ecs.Query[coin](s.World) {
+		for e, c := range ecs.Query[coin](s.World) {
 			if math.Hypot(c.At.X-p.At.X, c.At.Y-p.At.Y) < p.Disc.Radius {
-				p.Coins++
-				*c.At = somewhere(s)
+				p.Score += c.Worth
+				s.Destroy(e)
+				s.SpawnPrefab(coinPrefab, scene.Transform{X: s.Rand().Float64() * width, Y: s.Rand().Float64() * height})
 			}
 		}
 	}
@@ -100,8 +98,8 @@ func draw(s *scene.Scene) {
 		vector.FillCircle(screen, float32(d.At.X), float32(d.At.Y), float32(d.Radius), d.Color, true)
 	}
 	for _, p := range ecs.Query[*Player](s.World) {
-		ebitenutil.DebugPrint(screen, fmt.Sprint("Coins: ", p.Coins))
+		ebitenutil.DebugPrint(screen, fmt.Sprint("Score: ", p.Score))
 	}
 }
 
-func main() { molt.Run(Game, molt.Title("My game"), molt.Size(width, height)) }
+func main() { molt.Run(Game, molt.Title("My game"), molt.Size(width, height), molt.Assets(files)) }

@@ -1,0 +1,158 @@
+package scene
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/molt-engine/molt/ecs"
+	"github.com/molt-engine/molt/internal/fault"
+	"github.com/molt-engine/molt/internal/scenefile"
+)
+
+// FilesChanged looks at every scene and prefab file that has been used, and reports whether any differs from
+// when it last looked. Any goroutine may call it, so that the game does not wait for the reading and parsing.
+//
+//go:noinline
+func (r *Runner) FilesChanged() bool { return engineAt(r.engine).files.library.Reread() }
+
+// FollowFiles applies the edits that [Runner.FilesChanged] has found, and returns the files that they were in. Objects
+// stay with the last good version of a file that is broken. The error lists all faults. Call it between ticks.
+//
+//go:noinline
+func (r *Runner) FollowFiles() (edited []string, err error) {
+	g := engineAt(r.engine)
+	clear(g.files.warned)
+	var faults fault.List
+	for i := range int32(len(g.sources.List)) {
+		from := g.sources.List[i]
+		if !g.outdated(&from) {
+			continue
+		}
+		next := g.files.library.Compile(from.Path, nil, g.fileTypes(), nil)
+		if faults = append(faults, next.Faults...); next.Faults.Fatal() {
+			continue
+		}
+		diff := scenefile.Compare(g.template(i), next)
+		if diff.Misspelt {
+			for k := len(faults) - len(next.Faults); k < len(faults); k++ {
+				faults[k].Minor = false
+			}
+			continue
+		}
+		for _, t := range next.Texts {
+			if !slices.Contains(from.Texts, t) && !slices.Contains(edited, t.Path) {
+				edited = append(edited, t.Path)
+			}
+		}
+		g.adopt(i, next)
+		(&edit{engine: g, Diff: diff, source: i}).apply()
+	}
+	if g.world.DestroyDoomed(); faults == nil {
+		return edited, nil
+	}
+	return edited, faults.Sorted()
+}
+
+func (g *engine) outdated(s *source) bool {
+	return s.Path != "" && (len(s.Texts) == 0 || g.files.library.Outdated(s.Texts))
+}
+
+// followTypes gives objects what their files have said all along, and only this process's types have a place for.
+func (g *engine) followTypes() {
+	for i := range int32(len(g.sources.List)) {
+		if from := g.sources.List[i]; len(from.Ignored) > 0 {
+			next := g.files.library.Compile(from.Path, from.Texts, g.fileTypes(), nil)
+			diff := scenefile.Compare(g.template(i), next)
+			g.adopt(i, next)
+			(&edit{engine: g, Diff: diff, source: i, gently: true}).apply()
+		}
+	}
+}
+
+// FromFiles visits each component of one type that came from a file, with pointers to what the file
+// gave under a former default, to what it gives now, and to the live value.
+//
+//go:noinline
+func (r *Runner) FromFiles(formerDefault any, visit func(before, now, live any)) {
+	g := engineAt(r.engine)
+	g.fileTypes()
+	kind := g.files.described[slices.IndexFunc(g.files.described, func(k *scenefile.Kind) bool { return reflect.TypeOf(k.Default) == reflect.TypeOf(formerDefault) })]
+	former := map[int32]*scenefile.Template{}
+	for e, o := range ecs.Query[fromFile](g.world) {
+		live := g.files.kinds[kind.ID].Get(e)
+		if live == nil || o.Object == 0 && g.overrides(o.Source, kind) {
+			continue
+		}
+		now := g.template(o.Source)
+		if former[o.Source] == nil {
+			present := kind.Default
+			kind.Default = formerDefault
+			former[o.Source], kind.Default = g.compileSource(&g.sources.List[o.Source]), present
+		}
+		if c := now.Objects[o.Object].Component(kind); c != nil {
+			visit(former[o.Source].Objects[o.Object].Component(kind).Value, c.Value, live)
+		}
+	}
+}
+
+// Replace destroys every object and has restore fill the world, as from a save file. Its objects
+// take nothing from how their files have changed since, and follow them from now on. Call it between ticks.
+//
+//go:noinline
+func (r *Runner) Replace(restore func()) {
+	g := engineAt(r.engine)
+	g.dropParked(g.parking.Edits)
+	for e := range ecs.Query[anything](g.world) {
+		g.world.Doom(e)
+	}
+	g.world.DestroyDoomed()
+	g.store.Reset()
+	restore()
+	g.files.forgetTemplates()
+	g.dropForeignOrigins()
+	g.catchUpBehaviours()
+	g.dropParked(g.parking.Edits)
+	for i := range int32(len(g.sources.List)) {
+		if from := g.sources.List[i]; g.outdated(&from) {
+			if next := g.files.library.Compile(from.Path, nil, g.fileTypes(), nil); !next.Faults.Fatal() {
+				(&edit{engine: g, Diff: scenefile.Compare(g.template(i), next), source: i}).cohorts()
+				g.adopt(i, next)
+			}
+		}
+	}
+}
+
+// dropForeignOrigins unties objects from sources that a restored state does not have.
+func (g *engine) dropForeignOrigins() {
+	for e, o := range ecs.Query[fromFile](g.world) {
+		if o.Source < 0 || int(o.Source) >= len(g.sources.List) {
+			ecs.Remove[origin](g.world, e)
+		}
+	}
+}
+
+// Check is what [Runner.CheckFiles] finds.
+type Check struct {
+	Files  int
+	Faults error             // with a line for each, or nil
+	Fixed  map[string]string // by path: the text with today's names, of each file that has former ones
+}
+
+// CheckFiles reads every scene and prefab file of the game against its types. Any goroutine may call it.
+//
+//go:noinline
+func (r *Runner) CheckFiles() Check {
+	g := engineAt(r.engine)
+	types, _ := g.describeTypes()
+	names := scenefile.All(g.options.Files)
+	faults, fixed := g.files.library.Check(names, types)
+	if faults == nil {
+		return Check{len(names), nil, fixed}
+	}
+	return Check{len(names), faults, fixed}
+}
+
+// JSONSchema describes the game's scene and prefab files, for editors.
+//
+//go:noinline
+func (r *Runner) JSONSchema() []byte { return engineAt(r.engine).fileTypes().JSONSchema() }
