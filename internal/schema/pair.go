@@ -48,6 +48,7 @@ func (d *Differ) pair(old, new []*member, infer bool) {
 	})
 	pairBy(old, new, path, path)
 	pairBy(old, new, name, name)
+	pairBy(old, new, func(m *member) string { return m.Was }, name) // a tagged rename, undone
 	if infer {
 		d.pairByPlace(old, new)
 	}

@@ -19,7 +19,7 @@ func (r *restoration) findRenames() map[string]string {
 	var gone []*schema.Type
 	current := r.currentTypes()
 	for _, t := range r.img.Types {
-		if !t.Named || t.Kind == schema.Skipped {
+		if t.Kind == schema.Skipped || !t.Named && r.Renamed[t.Name] == nil {
 			continue
 		}
 		old[t.Name] = true

@@ -111,7 +111,7 @@ func (g *Giver) convert(p *schema.Plan, s *schema.Step, v span) {
 // unround restores a rounded number's precision, unless the game has changed the number since.
 func (g *Giver) unround(p *schema.Plan, s *schema.Step, v span) {
 	old := readNumber(s.Old, g.d.img.data[v.src:])
-	if _, fits, exact := old.to(s.New.Kind, s.New.Size); !old.roundsTo(readNumber(s.New, bytesAt(v.dst, s.New.Size))) {
+	if _, fits, exact := old.to(s.New.Kind, s.New.Size); !old.roundsTo(readNumber(s.New, bytesAt(v.dst, s.New.Size)), s.New) {
 		g.d.Lost.clear(v.src, s.Old.Size)
 	} else if fits && exact {
 		g.convert(p, s, v)

@@ -91,12 +91,13 @@ func (n number) toFloat(size int) (f number, fits, exact bool) {
 	return f, true, fits && back.bits == n.bits
 }
 
-// roundsTo reports whether live is what some conversion rounded n to.
-func (n number) roundsTo(live number) bool {
+// roundsTo reports whether live, of type t, is what some conversion rounded n to, or stands in for that because it was past t's range.
+func (n number) roundsTo(live number, t *schema.Type) bool {
 	want, _, _ := live.toFloat(8)
 	for _, via := range []schema.Type{{Kind: schema.Float, Size: 4}, {Kind: schema.Float, Size: 8}, {Kind: schema.Int, Size: 8}} {
 		if rounded, fits, _ := n.to(via.Kind, via.Size); fits {
-			if got, _, _ := rounded.toFloat(8); got.real == want.real {
+			_, fitsNow, _ := rounded.to(t.Kind, t.Size)
+			if got, _, _ := rounded.toFloat(8); got.real == want.real || !fitsNow {
 				return true
 			}
 		}
