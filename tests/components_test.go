@@ -182,9 +182,9 @@ func show(s *scene.Scene) string {
 }
 `)
 	g.shows("n1l2Uc0")
-	g.edit(`"1"`, `"3"`, `"2"`, `"4"`, "func named", "type Unrelated int\nfunc named").gets(wire.EventWarning).says("C.Closure was called")
-	g.gets(wire.EventReloaded).warns("C.Closure: 1 row held the closure…stub", "Start stage", "Start stage")
-	g.shows("n3l4U")
+	g.edit(`"1"`, `"3"`, `"2"`, `"4"`, "func named", "type Unrelated int\nfunc named").gets(wire.EventReloaded)
+	g.warns("C.Closure: 1 row held the closure…stub", "Start stage", "Start stage")
+	g.shows("n3l4U").gets(wire.EventWarning).says("C.Closure was called")
 }
 
 func TestForeignAndSkippedValues(t *testing.T) {

@@ -215,7 +215,7 @@ func (g *game) warns(want ...string) *game {
 func (g *game) says(words string) *game {
 	g.t.Helper()
 	if text := g.last.Message + "\n" + g.last.Reason + "\n" + g.last.Stack; !mentions(text, words) {
-		g.t.Fatalf("the report does not mention %q:\n%s", words, text)
+		g.t.Fatalf("the report does not mention %q:\n%s\nstandard error:\n%s", words, text, strings.Join(g.Stderr.All(), "\n"))
 	}
 	return g
 }

@@ -19,12 +19,17 @@ func (c *crash) Error() string { return c.what }
 func (p *process) failure() *crash {
 	select {
 	case <-p.exited:
+		return p.death
 	default:
 		if text := p.hung.Load(); text != nil {
 			return readTrace(*text)
 		}
 		return &crash{what: "the game was stuck"}
 	}
+}
+
+// readDeath says why a process has exited.
+func (p *process) readDeath() *crash {
 	if trace := p.stderr.take(); trace != "" {
 		return readTrace(trace)
 	}

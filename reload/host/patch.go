@@ -89,4 +89,5 @@ func (r *reload) undoPatch(ctx context.Context, cause error) {
 	back := &reload{Host: r.Host, version: r.game.version, since: r.since, lap: time.Now()}
 	_, err := back.replace(ctx, ctx)
 	r.reportFailure(cause, err == nil)
+	r.game.warnings.release()
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -30,6 +31,8 @@ type process struct {
 	conn    *wire.Conn
 	view    View
 
+	warnings heldBack
+
 	mourned   bool // it has ended, and that has been reported
 	hangKnown bool // it is hung, and that has been reported
 
@@ -38,6 +41,7 @@ type process struct {
 	alarm   chan struct{} // hung has changed
 	quit    chan struct{}
 	exited  chan struct{} // closed once all that it said has been heard
+	death   *crash        // set by then
 	reading sync.Mutex    // held while its notices are being read
 	hung    atomic.Pointer[string]
 	saved   atomic.Pointer[wire.Snapshot]
@@ -45,7 +49,7 @@ type process struct {
 
 // launch starts a program and waits until it is ready for its state. The process must be ended, even after an error.
 func (h *Host) launch(ctx context.Context, v *build.Version, program string) (p *process, err error) {
-	p = &process{version: v, program: program, view: headless{}, stderr: &traceCatcher{out: h.Stderr},
+	p = &process{version: v, program: program, view: headless{}, stderr: &traceCatcher{out: h.Stderr}, warnings: heldBack{report: h.Report},
 		queued: make(chan struct{}, 1), done: make(chan wire.Notice, 1), alarm: make(chan struct{}, 1), quit: make(chan struct{}), exited: make(chan struct{})}
 	if p.dir, err = h.workspace.add(); err != nil {
 		return p, err
@@ -91,16 +95,33 @@ func (h *Host) launch(ctx context.Context, v *build.Version, program string) (p 
 }
 
 func (p *process) start(h *Host, place string) error {
+	from, to, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer to.Close()
+	heard := make(chan struct{})
+	go func() {
+		defer close(heard)
+		defer from.Close()
+		_, _ = io.Copy(p.stderr, from) // which takes everything
+	}()
 	cmd := exec.Command(p.program)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = h.builder.Dir, h.Stdout, p.stderr
+	cmd.Dir, cmd.Stdout, cmd.Stderr = h.builder.Dir, h.Stdout, to
 	cmd.Env = append(cmd.Environ(), wire.Env+"="+place)
-	cmd.WaitDelay = 100 * time.Millisecond // for a child of the game that holds on to its output
 	if err := startBound(cmd); err != nil {
 		return err
 	}
 	p.cmd = cmd
 	go func() {
-		_ = cmd.Wait() // its state says how it ended
+		const crashed = 2 // the status with which Go's runtime exits
+		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() == crashed {
+			select {
+			case <-heard:
+			case <-time.After(2 * time.Second): // a child of the game holds on to its output
+			}
+		}
+		p.death = p.readDeath()
 		p.reading.Lock()
 		close(p.exited)
 		p.reading.Unlock()
@@ -162,7 +183,7 @@ func (p *process) read(h *Host) {
 		case wire.Saved:
 			p.saved.Store(&n.Snapshot)
 		case wire.Warned:
-			h.Report(wire.Event{Event: wire.EventWarning, Message: n.Text, Faults: n.Faults})
+			p.warnings.add(wire.Event{Event: wire.EventWarning, Message: n.Text, Faults: n.Faults})
 		case wire.Adjusted:
 			h.display.Change(n.Before, n.After)
 		case wire.Hung, wire.Recovered:
@@ -312,6 +333,7 @@ func (p *process) end() {
 	if p.conn != nil {
 		p.conn.Close()
 	}
+	p.warnings.release()
 	p.view.Close()
 	p.view, p.conn, p.patcher = headless{}, nil, nil
 	os.Remove(p.program)

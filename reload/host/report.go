@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/molt-engine/molt/internal/fault"
@@ -44,6 +45,34 @@ func (r *reload) finish(kind, message string) {
 	if r.faults != nil {
 		r.reportFiles(r.faults)
 	}
+	r.game.warnings.release()
+}
+
+// heldBack keeps the warnings of a new process until its reload has been reported, which would clear them from the window.
+type heldBack struct {
+	report   func(wire.Event)
+	mu       sync.Mutex
+	events   []wire.Event
+	released bool
+}
+
+func (h *heldBack) add(e wire.Event) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.released {
+		h.report(e)
+	} else {
+		h.events = append(h.events, e)
+	}
+}
+
+func (h *heldBack) release() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, e := range h.events {
+		h.report(e)
+	}
+	h.events, h.released = nil, true
 }
 
 // explainLimits is said once, with the first process.

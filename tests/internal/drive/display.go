@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Display is an X server without a screen.
@@ -62,4 +63,14 @@ func (d *Display) Pixel(x, y int) color.RGBA {
 	header, stride, colours := field(0), field(12), field(19)
 	p := data[header+12*colours+y*stride+4*x:]
 	return color.RGBA{p[2], p[1], p[0], 255}
+}
+
+// Await reports whether a condition comes to hold. It looks once a frame, since the server tells nobody what it shows.
+func (d *Display) Await(condition func() bool) bool {
+	for frames, deadline := time.Tick(time.Second/60), time.Now().Add(patience); time.Now().Before(deadline); <-frames {
+		if condition() {
+			return true
+		}
+	}
+	return false
 }

@@ -1,0 +1,61 @@
+package tests
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/molt-engine/molt/tests/internal/drive"
+)
+
+const module = "github.com/molt-engine/molt"
+
+// layers is the packages in order: each imports only those before it. One that ends in "/" stands for all below it.
+var layers = strings.Fields(`reload reload/manifest internal/fault assets internal/schema internal/value internal/store ecs
+	internal/snapshot internal/scenefile scene internal/scenestate scene/save scene/scenetest components/
+	reload/wire reload/patch reload/patch/ reload/guest reload/watch reload/build/ reload/build reload/host . cmd/ examples/ tests/ tests`)
+
+// owners says which package alone may import a library.
+var owners = map[string]string{
+	"github.com/mlange-42/arche/ecs":              "internal/store",
+	"github.com/hajimehoshi/ebiten/v2/exp/vmhost": "cmd/sandbox/internal/window",
+	"github.com/fsnotify/fsnotify":                "reload/watch",
+	"go.yaml.in/yaml/v4":                          "internal/scenefile",
+}
+
+// withEbitengine is the layers that may link it.
+var withEbitengine = []string{"components/", ".", "cmd/", "examples/"}
+
+func relative(path string) (rel string, ours bool) {
+	if path == module {
+		return ".", true
+	}
+	return strings.CutPrefix(path, module+"/")
+}
+
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(l string) bool { return l == pkg || strings.HasSuffix(l, "/") && strings.HasPrefix(pkg, l) })
+}
+
+func TestLayout(t *testing.T) {
+	t.Parallel()
+	list := execute(t, drive.Checkout(), nil, "go", "list", "-tags=moltsandbox", "-f", `{{.ImportPath}};{{join .Imports " "}};{{join .Deps " "}}`, "./...")
+	for line := range strings.Lines(list.succeeds().output) {
+		fields := strings.Split(line, ";")
+		pkg, _ := relative(fields[0])
+		layer := layerOf(pkg)
+		if layer < 0 {
+			t.Fatalf("%s is in no layer", pkg)
+		}
+		for _, path := range strings.Fields(fields[1]) {
+			if imported, ours := relative(path); ours && layerOf(imported) > layer {
+				t.Errorf("%s imports %s, which comes after it", pkg, imported)
+			} else if owner := owners[path]; owner != "" && owner != pkg {
+				t.Errorf("%s imports %s, which is the business of %s", pkg, path, owner)
+			}
+		}
+		if strings.Contains(fields[2], "hajimehoshi/ebiten") && !slices.Contains(withEbitengine, layers[layer]) {
+			t.Errorf("%s links Ebitengine", pkg)
+		}
+	}
+}

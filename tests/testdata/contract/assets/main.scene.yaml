@@ -1,0 +1,3 @@
+objects:
+  - name: Hero
+    components: {Transform: {}, Velocity: {x: 6}, Health: {hp: 50}}
