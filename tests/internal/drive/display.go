@@ -12,9 +12,9 @@ import (
 
 // Display is an X server without a screen.
 type Display struct {
-	t   T
-	Env []string
-	dir string
+	t      T
+	Env    []string
+	screen *os.File
 }
 
 // HasDisplay reports whether the programs that a Display needs are installed.
@@ -26,8 +26,8 @@ func HasDisplay() bool {
 
 // NewDisplay starts a server, until the end of the test.
 func NewDisplay(t T) *Display {
-	d := &Display{t: t, dir: TempDir(t)}
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir", d.dir, "-nolisten", "tcp", "-noreset")
+	d, dir := &Display{t: t}, TempDir(t)
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir", dir, "-nolisten", "tcp", "-noreset")
 	out, err := server.StdoutPipe()
 	must(t, err)
 	must(t, server.Start())
@@ -40,6 +40,9 @@ func NewDisplay(t T) *Display {
 		t.Fatalf("Xvfb did not start")
 	}
 	d.Env = []string{"DISPLAY=:" + number}
+	d.screen, err = os.Open(filepath.Join(dir, "Xvfb_screen0"))
+	must(t, err)
+	t.Cleanup(func() { d.screen.Close() })
 	return d
 }
 
@@ -57,17 +60,20 @@ func (d *Display) Do(args ...string) string {
 
 // Pixel returns a colour on the screen, from the server's memory, which is a file in the format of xwd.
 func (d *Display) Pixel(x, y int) color.RGBA {
-	data, err := os.ReadFile(filepath.Join(d.dir, "Xvfb_screen0"))
-	must(d.t, err)
-	field := func(i int) int { return int(binary.BigEndian.Uint32(data[4*i:])) }
+	read := func(at int) (word [4]byte) {
+		_, err := d.screen.ReadAt(word[:], int64(at))
+		must(d.t, err)
+		return word
+	}
+	field := func(i int) int { word := read(4 * i); return int(binary.BigEndian.Uint32(word[:])) }
 	header, stride, colours := field(0), field(12), field(19)
-	p := data[header+12*colours+y*stride+4*x:]
+	p := read(header + 12*colours + y*stride + 4*x)
 	return color.RGBA{p[2], p[1], p[0], 255}
 }
 
-// Await reports whether a condition comes to hold. It looks once a frame, since the server tells nobody what it shows.
+// Await reports whether a condition comes to hold. It looks every millisecond, since the server tells nobody what it shows.
 func (d *Display) Await(condition func() bool) bool {
-	for frames, deadline := time.Tick(time.Second/60), time.Now().Add(patience); time.Now().Before(deadline); <-frames {
+	for looks, deadline := time.Tick(time.Millisecond), time.Now().Add(patience); time.Now().Before(deadline); <-looks {
 		if condition() {
 			return true
 		}

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"image/color"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/molt-engine/molt/reload/wire"
+	"github.com/molt-engine/molt/tests/internal/drive"
+)
+
+const frame = nanoseconds(time.Second) / 60
+
+func (b *bench) sandbox() string {
+	path, output, err := drive.BuildSandbox(drive.TempDir(b))
+	if err != nil {
+		b.Fatalf("%v\n%s", err, output)
+	}
+	return path
+}
+
+// editor saves a generated game's files, and watches the screen of the X server for the result.
+type editor struct {
+	*bench
+	drive.Module
+	display *drive.Display
+	shown   color.RGBA
+}
+
+func newEditor(b *bench, d *drive.Display, z size) *editor {
+	return &editor{b, generate(b, z), d, color.RGBA{B: 99, A: 255}}
+}
+
+func (e *editor) awaitScreen() {
+	if !e.display.Await(func() bool { return e.display.Pixel(640, 360) == e.shown }) {
+		e.Fatalf("the screen shows %v, not %v", e.display.Pixel(640, 360), e.shown)
+	}
+}
+
+// medianOf times saves until they are on screen. Each comes at a random point of a frame, when the last one has settled.
+func (e *editor) medianOf(saves int, save func(), after func()) nanoseconds {
+	var times []nanoseconds
+	for range saves {
+		time.Sleep(400*time.Millisecond + rand.N(time.Second/60))
+		times = append(times, timed(func() { save(); e.awaitScreen() }))
+		after()
+	}
+	return median(times)
+}
+
+// editBody changes the colour, and leaves a mark that keeps the go command from having seen the text before.
+func (e *editor) editBody(also ...string) {
+	e.shown.R++
+	e.Edit("main.go", append(also, fmt.Sprintf("R: %d,", e.shown.R-1), fmt.Sprintf("R: %d, /*%d*/", e.shown.R, rand.Int()))...)
+}
+
+func (e *editor) editLayout() {
+	e.editBody("\tX, Y float64\n", fmt.Sprintf("\tF%d int32\n\tX, Y float64\n", e.shown.R))
+}
+
+func (e *editor) editScene() {
+	e.shown.G++
+	e.Edit("main.scene.yaml", fmt.Sprintf("green: %d}", e.shown.G-1), fmt.Sprintf("green: %d}", e.shown.G))
+}
+
+func (e *editor) start(program string, args ...string) (stop func()) {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = e.Dir, append(os.Environ(), e.display.Env...)
+	e.must(cmd.Start())
+	return func() {
+		_ = cmd.Process.Signal(os.Interrupt) // it may have ended
+		_ = cmd.Wait()                       // its status is that of the signal
+	}
+}
+
+func (e *editor) goCommand(args ...string) {
+	cmd := exec.Command("go", args...)
+	if cmd.Dir, cmd.Stderr = e.Dir, os.Stderr; cmd.Run() != nil {
+		e.Fatalf("go %v failed", args)
+	}
+}
+
+// restart is what a developer does without molt. The old game is closed beforehand, which is not counted.
+func (e *editor) restart() nanoseconds {
+	e.goCommand("build", "-o", "restarted")
+	var stop func()
+	return e.medianOf(5, func() {
+		e.editBody()
+		e.goCommand("build", "-o", "restarted")
+		stop = e.start(e.Path("restarted"))
+	}, func() { stop() })
+}
+
+type reloadTimes struct{ body, layout, scene nanoseconds }
+
+func (e *editor) inSandbox(sandbox string) (t reloadTimes) {
+	s := e.Start(sandbox, e.display.Env, "-json", "-log=2")
+	defer s.Stop()
+	s.Expect(wire.EventReady)
+	expect := func(kind string) func() {
+		return func() {
+			if r := s.Expect(kind); os.Getenv("PHASES") != "" {
+				fmt.Fprintln(os.Stderr, kind, r.Ms, r.Phases)
+			}
+		}
+	}
+	t.body = e.medianOf(21, func() { e.editBody() }, expect(wire.EventPatched))
+	t.scene = e.medianOf(21, e.editScene, expect(wire.EventScene))
+	t.layout = e.medianOf(9, e.editLayout, expect(wire.EventReloaded))
+	return t
+}
+
+func reloads(b *bench) {
+	sandbox, display := b.sandbox(), drive.NewDisplay(b)
+	e := newEditor(b, display, size{systems: 20, components: 10})
+	restart, small := e.restart(), e.inSandbox(sandbox)
+	faster("Function edit, save to screen", small.body, "restart", restart, 25)
+	faster("Layout edit, 10,000 entities", small.layout, "restart", restart, 3.5)
+	within("Edit of a scene file of 1,000 objects", small.scene, "a frame", frame, 3)
+
+	tenfold := newEditor(b, display, size{systems: 200, components: 100}).inSandbox(sandbox)
+	within("Function edit, with ten times the code in the package", tenfold.body, "the small game", small.body, 1.5)
+
+	e = newEditor(b, display, size{systems: 100, packages: 19, components: 10})
+	restart, large := e.restart(), e.inSandbox(sandbox)
+	faster("Function edit, 50,000 lines in 20 packages, 200 component types", large.body, "restart", restart, 25)
+	faster("Layout edit in that game", large.layout, "restart", restart, 3.5)
+}
