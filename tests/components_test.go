@@ -40,7 +40,7 @@ func (g *game) moved(name, how string) *game {
 func TestFieldsFollowTheirNames(t *testing.T) {
 	g := filled(t, `type In struct{ P, Q int16 }
 type C struct { A int; b float64; In In }`, `s.Spawn(C{1, 2, In{3, 4}}); s.Spawn(C{5, 6, In{7, 8}}, scene.Transform{})`)
-	g.swap("func setup", "type Unrelated int\nfunc setup").warns().moved("C", "block").shows("{A:1 b:2 In:{P:3 Q:4}}{A:5 b:6 In:{P:7 Q:8}}")
+	g.swap("func setup", "var _ int\nfunc setup").warns().moved("C", "block").shows("{A:1 b:2 In:{P:3 Q:4}}{A:5 b:6 In:{P:7 Q:8}}")
 	g.swap("A int; b float64; In In", "In In; b float64; A int", "P, Q", "Q, P").warns().moved("C", "remap").shows("{In:{Q:4 P:3} b:2 A:1}{In:{Q:8 P:7} b:6 A:5}")
 	g.swap("In In; b float64; A int }", "Base; In In }\ntype Base struct{ A int; b float64 }").warns().shows("{Base:{A:1 b:2} In:{Q:4 P:3}}{Base:{A:5 b:6} In:{Q:8 P:7}}")
 	g.swap("Base; In In", "A int; Base; In In", "struct{ A int; b", "struct{ b").warns().shows("{A:1 Base:{b:2} In:{Q:4 P:3}}{A:5 Base:{b:6} In:{Q:8 P:7}}")
@@ -182,7 +182,7 @@ func show(s *scene.Scene) string {
 }
 `)
 	g.shows("n1l2Uc0")
-	g.edit(`"1"`, `"3"`, `"2"`, `"4"`, "func named", "type Unrelated int\nfunc named").gets(wire.EventReloaded)
+	g.edit(`"1"`, `"3"`, `"2"`, `"4"`, "func named", "var _ int\nfunc named").gets(wire.EventReloaded)
 	g.warns("C.Closure: 1 row held the closure…stub", "Start stage", "Start stage")
 	g.shows("n3l4U").gets(wire.EventWarning).says("C.Closure was called")
 }
@@ -217,6 +217,6 @@ func show(s *scene.Scene) string {
 }
 `)
 	g.shows("99 5 false false false [1] {4} 2 7")
-	g.swap("func setup", "type Unrelated int\nfunc setup").shows("99 5 true true true [9] {0} 1 7")
+	g.swap("func setup", "var _ int\nfunc setup").shows("99 5 true true true [9] {0} 1 7")
 	g.warns(`C.File: a *os.File cannot cross…Load system…reload:"-"`, "variable done…kept what the new process made…//molt:skip")
 }

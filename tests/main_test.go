@@ -3,6 +3,7 @@ package tests
 
 import (
 	"fmt"
+	"go/version"
 	"os"
 	"regexp"
 	"runtime"
@@ -22,7 +23,7 @@ var sandbox string
 // patched is the event for an edit to a function's body.
 var patched = map[bool]string{true: wire.EventPatched, false: wire.EventReloaded}[canPatch]
 
-var canPatch = patch.Supported && strings.HasPrefix(runtime.Version(), link.GoVersion)
+var canPatch = patch.Supported && link.Supports(version.Lang(runtime.Version()))
 
 func needPatching(t *testing.T) {
 	if !canPatch {

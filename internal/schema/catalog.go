@@ -19,6 +19,7 @@ type Declared struct {
 type Catalog struct {
 	Declared map[string]Declared // by Name
 	Packages []string            // whose types are looked into, besides those of the main module and molt
+	Replaced []string            // those of them that were loaded in place of the program's own
 
 	ByString    bool // enums are the types whose String method names their values
 	IgnoreSkips bool // describe fields tagged reload:"-" like any other

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"path"
 	"reflect"
 	"runtime/debug"
 	"strconv"
@@ -134,11 +135,29 @@ func (c *Catalog) Linked(name string) []reflect.Type {
 				} else if t.Kind() != reflect.Array && t.Kind() != reflect.Struct && t.Kind() != reflect.Func {
 					continue
 				}
-				c.byName[NameOf(t)] = append(c.byName[NameOf(t)], t)
+				if name := NameOf(t); i > 0 || !c.isReplaced(t, name) {
+					c.byName[name] = append(c.byName[name], t)
+				}
 			}
 		}
 	}
 	return c.byName[name]
+}
+
+// isReplaced reports whether a type of the program itself belongs to code that no longer runs.
+func (c *Catalog) isReplaced(t reflect.Type, name string) (replaced bool) {
+	for _, pkg := range c.Replaced {
+		if t.Name() == "" && t.Kind() != reflect.Array { // NameOf has only the last part of the paths
+			pkg = path.Base(pkg)
+		}
+		if strings.Contains(name, pkg+".") {
+			mapNames(name, func(n string) string {
+				replaced = replaced || n[:max(0, strings.LastIndex(n, "."))] == pkg
+				return ""
+			})
+		}
+	}
+	return replaced
 }
 
 // typelinks lists the program's unnamed types, among them a pointer to each named one.

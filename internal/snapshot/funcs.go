@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -77,10 +78,7 @@ func (f *funcs) Find(want value.Func, old, new *schema.Type) unsafe.Pointer {
 		return nil
 	}
 	if f.symbols == nil {
-		f.symbols = map[string][]uintptr{}
-		for fn := range allFuncs() {
-			f.symbols[fn.Name()] = append(f.symbols[fn.Name()], fn.Entry())
-		}
+		f.listSymbols()
 	}
 	if want.Literal.Decl != "" {
 		return f.findLiteral(want.Literal)
@@ -89,6 +87,31 @@ func (f *funcs) Find(want value.Func, old, new *schema.Type) unsafe.Pointer {
 		return funcValue(entries[0])
 	}
 	return nil
+}
+
+func ownCode() uintptr { return reflect.ValueOf(isNamed).Pointer() }
+
+// isReplaced reports whether a package was loaded in place of the program's own copy, which is still there.
+func isReplaced(pkg manifest.Package) bool {
+	return pkg.Code != 0 && findfunc(pkg.Code).module != findfunc(ownCode()).module
+}
+
+func (f *funcs) listSymbols() {
+	var loaded uintptr // all replaced packages share a module
+	var replaced []string
+	for _, pkg := range f.packages {
+		if isReplaced(pkg) {
+			loaded, replaced = pkg.Code, append(replaced, symbolPrefix(pkg.Path))
+		}
+	}
+	f.symbols = map[string][]uintptr{}
+	for _, pc := range []uintptr{loaded, ownCode()} {
+		for fn := range funcsAround(pc) {
+			if name := fn.Name(); pc == loaded || !slices.ContainsFunc(replaced, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+				f.symbols[name] = append(f.symbols[name], fn.Entry())
+			}
+		}
+	}
 }
 
 // symbolPrefix returns how the symbols of a package begin.

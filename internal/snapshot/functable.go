@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"iter"
-	"reflect"
 	"runtime"
 	"unsafe"
 )
@@ -20,11 +19,10 @@ func physicalFunc(pc uintptr) *runtime.Func { return (*runtime.Func)(findfunc(pc
 // Were it elsewhere, function literals would match nothing and become stubs.
 func startLine(f *runtime.Func) int { return int((*[10]int32)(unsafe.Pointer(f))[9]) }
 
-// allFuncs yields every function of the program, last first.
-func allFuncs() iter.Seq[*runtime.Func] {
+// funcsAround yields every function of the module that includes pc, last first.
+func funcsAround(pc uintptr) iter.Seq[*runtime.Func] {
 	return func(yield func(*runtime.Func) bool) {
 		const smallest = 4
-		pc := reflect.ValueOf(physicalFunc).Pointer()
 		for step := uintptr(4096); step >= smallest; step /= 2 {
 			for physicalFunc(pc+step) != nil {
 				pc += step

@@ -68,7 +68,9 @@ func New(c Config) *Process {
 	p.encoder = value.Encoder{Catalog: &p.catalog, Funcs: p.Funcs}
 	p.catalog.Declared, p.catalog.ByString = declarations(c.Packages, c.Facts), c.Saved
 	for _, pkg := range c.Packages {
-		p.catalog.Packages = append(p.catalog.Packages, pkg.Path)
+		if p.catalog.Packages = append(p.catalog.Packages, pkg.Path); isReplaced(pkg) {
+			p.catalog.Replaced = append(p.catalog.Replaced, pkg.Path)
+		}
 	}
 	for _, c := range p.store.Components { // a library's components are looked into like the game's
 		p.catalog.Packages = append(p.catalog.Packages, libraryOf(c.Type))

@@ -33,7 +33,10 @@ type Builder struct {
 	graph    *graph
 	files    map[string]*file // by path
 	archives map[uint64]*archive
-	programs int
+	made     int             // programs so far
+	bases    []*base         // those that Go's linker made and that may be needed, the newest last
+	whole    *Version        // the last that was compiled in full
+	values   map[string]bool // the functions that any version has used as values
 }
 
 // Open fails for what no edit to the game's code would mend: no Go, no main package, no use of molt.
@@ -45,7 +48,7 @@ func Open(ctx context.Context, o Options) (*Builder, error) {
 	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder; give the folder of the game's main package", o.Dir)
 	}
-	b := &Builder{Options: o, files: map[string]*file{}, archives: map[uint64]*archive{}}
+	b := &Builder{Options: o, files: map[string]*file{}, archives: map[uint64]*archive{}, values: map[string]bool{}}
 	b.Dir = dir
 	if b.tools, err = findToolchain(ctx, dir); err != nil {
 		return nil, err
@@ -123,35 +126,44 @@ func (b *Builder) Version(s *Source) (*Version, error) {
 			return nil, b.shorten(faults)
 		}
 	}
+	s.program.NoteValues(b.values)
 	return &Version{Facts: sync.OnceValue(s.program.Facts), source: s, graph: b.graph}, nil
 }
 
 // Compile compiles the packages of a version that have not been compiled before. Its error is a fault.List.
 func (b *Builder) Compile(ctx context.Context, v *Version) (err error) {
 	if v.archives == nil && v.graph.viaGo == "" {
-		v.archives, err = b.compileAll(ctx, v, nil)
+		if v.archives, err = b.compileAll(ctx, v, nil); err == nil {
+			b.whole = v
+		}
 	}
 	return err
 }
 
-// Link makes a program of a compiled version, and returns its path. The caller removes it.
-func (b *Builder) Link(ctx context.Context, v *Version) (string, error) {
-	b.programs++
-	program := filepath.Join(b.Work, fmt.Sprintf("%s-%d%s", filepath.Base(b.Dir), b.programs, b.tools.GOEXE))
-	if v.graph.viaGo != "" {
-		return program, b.buildViaGo(ctx, v, program)
+// Keep removes the files that are needed neither for the program that runs nor for some versions. Any of them may be nil.
+func (b *Builder) Keep(running *Program, versions ...*Version) {
+	needed := map[*archive]bool{}
+	keep := func(archives map[string]*archive) {
+		for _, a := range archives {
+			needed[a], needed[a.rest] = true, true
+		}
 	}
-	return program, b.link(ctx, v, program)
-}
-
-// Keep removes what was compiled for any other versions than these, which may be nil.
-// While one of them waits to be compiled in full, it may need any of that.
-func (b *Builder) Keep(versions ...*Version) {
-	if slices.ContainsFunc(versions, func(v *Version) bool { return v != nil && v.archives == nil }) {
-		return
+	for _, v := range append(versions, b.whole) {
+		if v != nil {
+			keep(v.archives)
+		}
 	}
+	newest := b.newestBase()
+	b.bases = slices.DeleteFunc(b.bases, func(old *base) bool {
+		if old == newest || running != nil && old == running.base {
+			keep(old.version.archives)
+			return false
+		}
+		os.Remove(old.path)
+		return true
+	})
 	for key, a := range b.archives {
-		if !slices.ContainsFunc(versions, func(v *Version) bool { return v != nil && v.archives[a.pkg] == a }) {
+		if !needed[a] {
 			os.Remove(a.path)
 			delete(b.archives, key)
 		}

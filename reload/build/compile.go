@@ -25,8 +25,9 @@ import (
 type archive struct {
 	pkg     string
 	path    string
-	exports uint64 // a hash of all that importers are compiled against, which includes what it was compiled against
-	partial bool   // it is of an excerpt
+	exports uint64   // a hash of all that importers are compiled against, which includes what it was compiled against
+	partial bool     // it is of an excerpt
+	rest    *archive // has the functions that an outline only declares
 }
 
 var errImportFailed = errors.New("an imported package did not compile")
@@ -36,6 +37,7 @@ type unit struct {
 	*scanned
 	imports string // the -importcfg
 	files   [][]byte
+	outline bool
 }
 
 // compileAll compiles each package whose source or imports have changed, as soon as those are ready.
@@ -46,7 +48,7 @@ func (b *Builder) compileAll(ctx context.Context, v *Version, excerpt *source.Ex
 	results := map[string]func() (*archive, error){}
 	for _, p := range v.source.packages {
 		results[p.Path] = sync.OnceValues(func() (*archive, error) {
-			u, key, imported, whole := unit{scanned: p}, p.sum.content, uint64(0), true
+			u, key, imported, whole := unit{scanned: p, outline: excerpt.IsOutline()}, p.sum.content, uint64(0), true
 			for _, path := range append(slices.Clip(p.imports), source.ManifestPath) {
 				file := v.graph.exports[path]
 				if result := results[path]; result == nil {
@@ -70,11 +72,12 @@ func (b *Builder) compileAll(ctx context.Context, v *Version, excerpt *source.Ex
 			if a != nil && whole {
 				return a, nil
 			}
-			if u.files = excerpt.Files(p.Package); excerpt == nil {
-				u.files = append(u.files, manifest)
-			} else if len(u.files) == 0 {
+			if u.files = excerpt.Files(p.Package); len(u.files) == 0 {
 				return nil, nil
-			} else {
+			} else if excerpt == nil || u.outline {
+				u.files = append(u.files, manifest)
+			}
+			if excerpt != nil {
 				key = rand.Uint64()
 			}
 			cores <- struct{}{}
@@ -120,7 +123,7 @@ func (b *Builder) compile(ctx context.Context, u unit, name string) (*archive, e
 		inputs = append(inputs, path)
 	}
 	args := []string{"-o", a.path, "-p", u.Path, "-lang=" + version.Lang("go"+cmp.Or(u.Module.GoVersion, "1.16")), "-importcfg", inputs[0],
-		"-complete", "-pack", "-nolocalimports", "-dwarf=false", fmt.Sprint("-c=", runtime.GOMAXPROCS(0))}
+		fmt.Sprint("-complete=", !u.outline), "-pack", "-nolocalimports", "-dwarf=false", fmt.Sprint("-c=", runtime.GOMAXPROCS(0))}
 	if u.embeds.Patterns != nil {
 		args = append(args, "-embedcfg", inputs[1])
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/molt-engine/molt/reload/build/source"
 	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/patch/link"
-	"github.com/molt-engine/molt/reload/wire"
+	"github.com/molt-engine/molt/reload/patch/object"
 )
 
 // CannotPatch says why no edit to this game can be patched in, or returns "".
@@ -20,8 +20,8 @@ func (b *Builder) CannotPatch() string {
 	switch {
 	case !patch.Supported:
 		return fmt.Sprintf("there is no patching on %s/%s", runtime.GOOS, runtime.GOARCH)
-	case b.tools.language() != link.GoVersion || b.tools.GOEXPERIMENT != "":
-		return fmt.Sprintf("patching needs %s without experiments, and this is %s", link.GoVersion, b.tools.GOVERSION)
+	case !link.Supports(b.tools.language()) || b.tools.GOEXPERIMENT != "":
+		return fmt.Sprintf("patching needs Go 1.26 or 1.27 without experiments, and this is %s", b.tools.GOVERSION)
 	}
 	return b.graph.viaGo
 }
@@ -33,34 +33,51 @@ type Patcher struct {
 	linker  func() (*link.Linker, error)
 }
 
-// NewPatcher returns the patcher for a process that runs the program linked from v. It reads the program in the background.
-func (b *Builder) NewPatcher(v *Version, program string) *Patcher {
-	root := b.tools.GOROOT
-	p := &Patcher{b, v, sync.OnceValues(func() (*link.Linker, error) { return link.New(root, program, forLinker(v.archives), v.graph.exports) })}
-	go p.linker()
+// NewPatcher returns the patcher for a process that runs a program. It reads the program in the background.
+func (b *Builder) NewPatcher(program *Program) *Patcher {
+	p := &Patcher{b, program.version, sync.OnceValues(func() (*link.Linker, error) {
+		opened, err := program.base.open()
+		if err != nil {
+			return nil, err
+		}
+		l := program.linker
+		if l == nil {
+			l = opened.NewLinker()
+		}
+		return l, l.Prepare()
+	})}
+	go func() {
+		if _, err := p.linker(); err == nil && program.linker == nil {
+			program.base.warmUp()
+		}
+	}()
 	return p
 }
 
 func forLinker(archives map[string]*archive) map[string]link.Archive {
 	list := map[string]link.Archive{}
 	for pkg, a := range archives {
-		list[pkg] = link.Archive{Path: a.path, Partial: a.partial}
+		if list[pkg] = (link.Archive{Path: a.path, Partial: a.partial}); a.rest != nil {
+			list[pkg] = link.Archive{Path: a.path, Rest: a.rest.path}
+		}
 	}
 	return list
 }
 
 // Changes says what leads from one version to the next, as far as that shows without looking at machine code.
-func Changes(running, next *Version) source.Edit {
-	e := source.Compare(running.source.program, next.source.program)
-	e.Swap = cmp.Or(e.Swap, next.graph.viaGo, changedDependency(running, next))
+func (b *Builder) Changes(running, next *Version) source.Edit {
+	e := source.Compare(running.source.program, next.source.program, b.values)
+	if e.Swap = cmp.Or(e.Swap, next.graph.viaGo, changedDependency(running, next)); running.source.embedded != next.source.embedded {
+		e.Swap = "an embedded file changed"
+	}
 	return e
 }
 
 func changedDependency(running, next *Version) string {
-	if running.source.embedded != next.source.embedded {
-		return "an embedded file changed"
-	} else if running.graph.settings != next.graph.settings {
+	if running.graph.settings != next.graph.settings {
 		return "the module's requirements changed"
+	} else if running.graph.main.DefaultGODEBUG != next.graph.main.DefaultGODEBUG {
+		return "a //go:debug line changed"
 	}
 	for _, path := range slices.Sorted(maps.Keys(next.graph.exports)) {
 		if old, linked := running.graph.exports[path]; linked && old != next.graph.exports[path] {
@@ -68,7 +85,7 @@ func changedDependency(running, next *Version) string {
 		}
 	}
 	// Importing a package runs its initialisers, and ceasing to must leave them out.
-	was, is := running.linked(), next.linked()
+	was, is := running.linked(running.source.packages...), next.linked(next.source.packages...)
 	for _, path := range slices.Sorted(maps.Keys(is)) {
 		if !was[path] {
 			return fmt.Sprintf("package %s is new to the game", path)
@@ -82,11 +99,11 @@ func changedDependency(running, next *Version) string {
 	return ""
 }
 
-// linked returns the packages that a version's source leads to.
-func (v *Version) linked() map[string]bool {
+// linked returns the libraries that some of a version's packages lead to.
+func (v *Version) linked(packages ...*scanned) map[string]bool {
 	found := map[string]bool{}
 	var queue []string
-	for _, p := range v.source.packages {
+	for _, p := range packages {
 		queue = append(queue, p.imports...)
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
@@ -101,6 +118,7 @@ func (v *Version) linked() map[string]bool {
 type Compiled struct {
 	version  *Version
 	archives map[string]*archive
+	retired  []string
 }
 
 // Whole reports whether all of the game was compiled. If not, functions that the edit has only moved still
@@ -108,24 +126,29 @@ type Compiled struct {
 func (c Compiled) Whole() bool { return c.version.archives != nil }
 
 // Compile compiles what an edit that Changes allows can have affected, or with a nil edit, everything. Its error is a fault.List.
-func (p *Patcher) Compile(ctx context.Context, next *Version, e *source.Edit) (Compiled, error) {
+func (p *Patcher) Compile(ctx context.Context, next *Version, e *source.Edit) (_ Compiled, err error) {
+	c := Compiled{version: next}
+	for i := 0; e != nil && i < len(e.Retired); i++ {
+		c.retired = append(c.retired, object.Prefix(e.Retired[i].Package)+"."+e.Retired[i].Name)
+	}
 	if excerpt := next.source.program.Excerpt(e); excerpt != nil {
 		// The whole game says best what is wrong, and may even compile.
-		if archives, err := p.builder.compileAll(ctx, next, excerpt); err == nil {
-			return Compiled{next, archives}, nil
+		if c.archives, err = p.builder.compileAll(ctx, next, excerpt); err == nil {
+			return c, nil
 		}
 	}
-	err := p.builder.Compile(ctx, next)
-	return Compiled{next, next.archives}, err
+	err = p.builder.Compile(ctx, next)
+	c.archives = next.archives
+	return c, err
 }
 
 // Link returns the patch, or says in a few words why there can be none. A patch must be applied, or the patcher not be used again.
-func (p *Patcher) Link(c Compiled) (*wire.Patch, error) {
+func (p *Patcher) Link(c Compiled) (*patch.Patch, error) {
 	linker, err := p.linker()
 	if err != nil {
 		return nil, err
 	}
-	linked, err := linker.Link(forLinker(c.archives), p.running.Facts().Literals, c.version.Facts().Literals)
+	linked, err := linker.Link(forLinker(c.archives), link.Change{Before: p.running.Facts().Literals, After: c.version.Facts().Literals, Retired: c.retired})
 	p.running = c.version
 	return linked, err
 }

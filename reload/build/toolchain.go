@@ -86,6 +86,9 @@ func (b *Builder) goCommand(ctx context.Context, verb string, args ...string) *e
 func (b *Builder) tool(ctx context.Context, name string, args ...string) error {
 	cmd := b.command(ctx, filepath.Join(b.tools.GOTOOLDIR, name+b.tools.GOEXE), args...)
 	cmd.Env = append(cmd.Env, "GOROOT="+b.tools.GOROOT)
+	if name == "link" {
+		cmd.Env = append(cmd.Env, "GOGC=off") // nearly all that it allocates stays
+	}
 	return b.run(cmd)
 }
 

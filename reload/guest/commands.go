@@ -43,7 +43,7 @@ func (g *Guest) serve(c wire.Command) {
 	case wire.Apply, wire.Refine:
 		err := patch.Apply(c.Patch)
 		if err == nil {
-			g.process.Patched(uintptr(c.Patch.Image.At), *c.Facts)
+			g.process.Patched(uintptr(c.Patch.Code.At), *c.Facts)
 		}
 		if err != nil || c.Op == wire.Refine {
 			g.answer(nil, err)

@@ -79,17 +79,10 @@ func (h *Host) scenesSaved() bool {
 func (h *Host) Check(ctx context.Context) (*wire.Checked, fault.List, error) {
 	h.display = headless{}
 	version, err := h.builder.Version(h.builder.Prepare(ctx, h.builder.Scan()))
-	if err == nil {
-		err = h.builder.Compile(ctx, version)
-	}
-	var program string
-	if err == nil {
-		program, err = h.builder.Link(ctx, version)
-	}
 	if err != nil {
 		return nil, nil, err
 	}
-	game, err := h.launch(ctx, version, program)
+	game, err := (&reload{Host: h, version: version}).start(ctx, false)
 	defer game.end()
 	var done wire.Notice
 	if err == nil {

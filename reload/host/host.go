@@ -179,7 +179,7 @@ var errStale = errors.New("the source has changed again")
 const grace = 100 * time.Millisecond
 
 func (h *Host) stillBroken(ctx context.Context, s *build.Source) bool {
-	ctx, stop := h.untilEdited(ctx, s)
+	ctx, stop := h.untilEdited(ctx, s, nil)
 	defer stop()
 	select {
 	case <-ctx.Done():
@@ -190,8 +190,8 @@ func (h *Host) stillBroken(ctx context.Context, s *build.Source) bool {
 }
 
 // untilEdited returns a context that ends with errStale when the source is no longer s.
-// Until stop has been called, nothing else may scan.
-func (h *Host) untilEdited(ctx context.Context, s *build.Source) (_ context.Context, stop func()) {
+// Until stop has been called, nothing else may scan. Any other save is given to meanwhile, if that is not nil.
+func (h *Host) untilEdited(ctx context.Context, s *build.Source, meanwhile func(saved time.Time)) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	done := make(chan struct{})
 	var noticed time.Time
@@ -203,6 +203,8 @@ func (h *Host) untilEdited(ctx context.Context, s *build.Source) (_ context.Cont
 			case noticed = <-h.watcher.Changed:
 				if h.builder.Scan().Content != s.Content {
 					cancel(errStale)
+				} else if meanwhile != nil {
+					meanwhile(noticed)
 				}
 			}
 		}
@@ -230,10 +232,10 @@ func (h *Host) startOver(ctx context.Context) {
 // tidy removes the files that no reload can need any more.
 func (h *Host) tidy() {
 	if h.game == nil {
-		h.builder.Keep(h.latest)
+		h.builder.Keep(nil, h.latest)
 		h.workspace.keep()
 		return
 	}
-	h.builder.Keep(h.latest, h.game.version)
+	h.builder.Keep(h.game.program, h.latest, h.game.version)
 	h.workspace.keep(h.game.dir, h.game.snapshot().Path)
 }

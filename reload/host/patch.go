@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/reload/build/source"
+	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/wire"
 )
 
@@ -44,8 +45,8 @@ func (r *reload) patch(ctx context.Context, edit *source.Edit) (swap string, err
 }
 
 // link returns a patch, or a reason to swap, or an error of building.
-func (r *reload) link(ctx context.Context, edit *source.Edit) (linked *wire.Patch, whole bool, swap string, err error) {
-	untilEdited, stop := r.untilEdited(ctx, r.source)
+func (r *reload) link(ctx context.Context, edit *source.Edit) (linked *patch.Patch, whole bool, swap string, err error) {
+	untilEdited, stop := r.untilEdited(ctx, r.source, func(saved time.Time) { r.followFiles(ctx, saved) })
 	compiled, err := r.game.patcher.Compile(untilEdited, r.version, edit)
 	if err == nil {
 		err = context.Cause(untilEdited)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/reload/build"
+	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/wire"
 )
 
@@ -23,8 +24,8 @@ import (
 type process struct {
 	version *build.Version // that it runs, patches included
 	patcher *build.Patcher // nil if it takes no patches
-	rough   bool           // its last patch was compiled from an excerpt
-	program string
+	rough   bool           // some of its code was compiled from an excerpt
+	program *build.Program
 	dir     string
 	cmd     *exec.Cmd
 	stderr  *traceCatcher
@@ -48,8 +49,8 @@ type process struct {
 }
 
 // launch starts a program and waits until it is ready for its state. The process must be ended, even after an error.
-func (h *Host) launch(ctx context.Context, v *build.Version, program string) (p *process, err error) {
-	p = &process{version: v, program: program, view: headless{}, stderr: &traceCatcher{out: h.Stderr}, warnings: heldBack{report: h.Report},
+func (h *Host) launch(ctx context.Context, v *build.Version, program *build.Program) (p *process, err error) {
+	p = &process{version: v, program: program, rough: program.Rough, view: headless{}, stderr: &traceCatcher{out: h.Stderr}, warnings: heldBack{report: h.Report},
 		queued: make(chan struct{}, 1), done: make(chan wire.Notice, 1), alarm: make(chan struct{}, 1), quit: make(chan struct{}), exited: make(chan struct{})}
 	if p.dir, err = h.workspace.add(); err != nil {
 		return p, err
@@ -106,9 +107,9 @@ func (p *process) start(h *Host, place string) error {
 		defer from.Close()
 		_, _ = io.Copy(p.stderr, from) // which takes everything
 	}()
-	cmd := exec.Command(p.program)
+	cmd := exec.Command(p.program.Path)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = h.builder.Dir, h.Stdout, to
-	cmd.Env = append(cmd.Environ(), wire.Env+"="+place)
+	cmd.Env = append(cmd.Environ(), wire.Env+"="+place, patch.BootEnv+"="+p.program.Boot)
 	if err := startBound(cmd); err != nil {
 		return err
 	}
@@ -336,5 +337,5 @@ func (p *process) end() {
 	p.warnings.release()
 	p.view.Close()
 	p.view, p.conn, p.patcher = headless{}, nil, nil
-	os.Remove(p.program)
+	os.Remove(p.program.Boot)
 }

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/internal/snapshot"
 	"github.com/molt-engine/molt/reload/build"
+	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/wire"
 )
 
@@ -35,7 +35,7 @@ func (r *reload) run(ctx context.Context) (err error) {
 	if r.game == nil {
 		return r.swap(ctx)
 	}
-	edit := build.Changes(r.game.version, r.version)
+	edit := r.builder.Changes(r.game.version, r.version)
 	r.warnings = edit.Notes
 	if r.game.playing() && r.game.patcher != nil && edit.Swap == "" {
 		if edit.Swap, err = r.patch(ctx, &edit); edit.Swap == "" {
@@ -56,7 +56,7 @@ func (r *reload) swap(ctx context.Context) error {
 	}
 	first := r.game == nil
 	r.fresh = fresh
-	untilEdited, stop := r.untilEdited(ctx, r.source)
+	untilEdited, stop := r.untilEdited(ctx, r.source, nil)
 	report, err := r.replace(ctx, untilEdited)
 	stop()
 	_, crashed := errors.AsType[*crash](err)
@@ -86,20 +86,7 @@ func (r *reload) swap(ctx context.Context) error {
 // replace is the transaction: the old process plays on, from where it was, unless the new one has ticked and drawn.
 // The second context may end early, and counts until the new code runs.
 func (r *reload) replace(ctx, abandon context.Context) (report *snapshot.Report, err error) {
-	if err := r.builder.Compile(abandon, r.version); err != nil {
-		return nil, err
-	}
-	r.phase("compile")
-	program, err := r.builder.Link(abandon, r.version)
-	if err != nil {
-		os.Remove(program)
-		return nil, cmp.Or(context.Cause(abandon), err)
-	}
-	r.phase("link")
-	if r.source != nil {
-		r.latest = r.version
-	}
-	next, err := r.launch(abandon, r.version, program)
+	next, err := r.start(abandon, r.Patch && r.game != nil)
 	if err != nil {
 		next.end()
 		return nil, err
@@ -125,9 +112,52 @@ func (r *reload) replace(ctx, abandon context.Context) (report *snapshot.Report,
 	}
 	old.end()
 	if r.game = next; r.Patch && r.builder.CannotPatch() == "" {
-		next.patcher = r.builder.NewPatcher(r.version, program)
+		next.patcher = r.builder.NewPatcher(next.program)
 	}
 	return report, nil
+}
+
+// start builds the version and launches it, if possible without Go's linker. The process must be ended, even after an error.
+func (r *reload) start(ctx context.Context, relink bool) (_ *process, err error) {
+	var program *build.Program
+	if relink {
+		compiled, err := r.builder.CompileOutline(ctx, r.version)
+		if err != nil {
+			return nil, err
+		}
+		r.phase("compile")
+		if program, err = r.builder.Relink(compiled); err != nil {
+			r.event.Details = append(r.event.Details, "Go's linker was needed: "+err.Error())
+		}
+	}
+	if program != nil {
+		r.phase("relink")
+	} else if program, err = r.linkInFull(ctx); err != nil {
+		return nil, err
+	}
+	if r.source != nil {
+		r.latest = r.version
+	}
+	next, err := r.launch(ctx, r.version, program)
+	if _, crashed := errors.AsType[*crash](err); crashed && program.Boot != "" {
+		if next.end(); next.cmd.ProcessState.ExitCode() == patch.BootRefused {
+			return r.start(ctx, false)
+		}
+	}
+	return next, err
+}
+
+func (r *reload) linkInFull(ctx context.Context) (*build.Program, error) {
+	if err := r.builder.Compile(ctx, r.version); err != nil {
+		return nil, err
+	}
+	r.phase("compile")
+	defer r.phase("link")
+	program, err := r.builder.Link(ctx, r.version)
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	return program, nil
 }
 
 // pause stops the old game between two ticks and has it write its state. One that dies meanwhile has left a checkpoint.

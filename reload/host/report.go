@@ -28,8 +28,12 @@ func (h *Host) Warn(text string) { h.Report(wire.Event{Event: wire.EventWarning,
 
 // phase ends a part of the reload.
 func (r *reload) phase(name string) {
+	if n := len(r.event.Phases); n == 0 || r.event.Phases[n-1].Name != name {
+		r.event.Phases = append(r.event.Phases, wire.Phase{Name: name})
+	}
 	now := time.Now()
-	r.event.Phases, r.lap = append(r.event.Phases, wire.Phase{Name: name, Ms: ms(now.Sub(r.lap))}), now
+	r.event.Phases[len(r.event.Phases)-1].Ms += ms(now.Sub(r.lap))
+	r.lap = now
 }
 
 // finish reports a reload whose last phase has ended.
@@ -89,7 +93,7 @@ func (r *reload) describe(report *snapshot.Report) {
 	if report == nil {
 		return
 	}
-	r.warnings, r.event.Details = append(r.warnings, report.Warnings...), report.Details
+	r.warnings, r.event.Details = append(r.warnings, report.Warnings...), append(r.event.Details, report.Details...)
 	sizes := map[string]int{}
 	for _, e := range report.Entries {
 		moved := wire.Moved{Name: e.Name, Rows: e.Rows, Bytes: e.Bytes, How: e.How, Ms: ms(e.Time), Field: e.Field}

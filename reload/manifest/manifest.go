@@ -3,13 +3,16 @@
 // Games do not use this package, and ordinary builds leave it empty.
 package manifest
 
+import "runtime"
+
 // Package lists the declarations of one package.
 type Package struct {
 	Path   string
 	Vars   []Named // pointers to them
 	Consts []Named // those that may belong to an enum
 	Funcs  []any
-	Types  []any // nil pointers to them
+	Types  []any   // nil pointers to them
+	Code   uintptr // an address within its code, which may lie apart from the rest of the program
 }
 
 // Named is a declaration's name and value.
@@ -24,7 +27,12 @@ type Values = []any
 var declared []Package
 
 // Declare is called by generated code while the program initialises.
-func Declare(p Package) { declared = append(declared, p) }
+//
+//go:noinline
+func Declare(p Package) {
+	p.Code, _, _, _ = runtime.Caller(1)
+	declared = append(declared, p)
+}
 
 // Packages returns what has been declared.
 func Packages() []Package { return declared }

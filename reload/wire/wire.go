@@ -13,6 +13,7 @@ import (
 	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/internal/snapshot"
 	"github.com/molt-engine/molt/reload/manifest"
+	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/scene"
 )
 
@@ -68,7 +69,7 @@ type Command struct {
 	Window scene.Window
 	From   Snapshot
 	Failed []int
-	Patch  *Patch
+	Patch  *patch.Patch
 	Facts  *manifest.Facts
 }
 

@@ -30,7 +30,7 @@ const (
 type code struct {
 	role    role
 	refs    []ref
-	calls   []ref // the qualified ones among refs that are called
+	calls   []ref // those among refs that are called
 	writes  []ref // variables assigned to, in whole or part
 	touches []ref // variables whose address is taken or that have a method called
 	assets  []ref // variables given to molt.Assets
@@ -212,6 +212,9 @@ func (w *walker) assign(operator token.Token, targets ...ast.Expr) {
 func (w *walker) call(n *ast.CallExpr) (descend bool) {
 	switch callee := n.Fun.(type) {
 	case *ast.Ident:
+		if w.lookUp(callee.Name) == nil {
+			w.code.calls = append(w.code.calls, ref{name: callee.Name})
+		}
 		if len(n.Args) > 0 && (callee.Name == "delete" || callee.Name == "clear" || callee.Name == "copy") {
 			w.code.writes = w.appendVariable(w.code.writes, n.Args[0])
 		}

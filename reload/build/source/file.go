@@ -10,6 +10,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"hash/fnv"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,6 +28,7 @@ type File struct {
 	text       []byte
 	groups     []*group
 	qualifiers map[string]bool
+	values     map[ref]int // how often a name is used otherwise than by calling it
 	decls      []*decl
 	literals   manifest.Literals
 }
@@ -47,6 +49,9 @@ type group struct {
 	span
 	decls      []*decl
 	localTypes int
+
+	body           span            // of a function that can be declared without it
+	headQualifiers map[string]bool // the names that the rest of it selects from
 }
 
 type declKind int
@@ -111,7 +116,23 @@ func Parse(path string, text []byte) (*File, error) {
 		}
 	}
 	r.qualifiers = qualifiers(r.groups, func(*group) bool { return true })
+	r.countValues()
 	return r.File, nil
+}
+
+func (f *File) countValues() {
+	f.values = map[ref]int{}
+	for _, d := range f.decls {
+		for _, c := range d.parts {
+			for _, r := range c.refs {
+				f.values[r]++
+			}
+			for _, r := range c.calls {
+				f.values[r]--
+			}
+		}
+	}
+	maps.DeleteFunc(f.values, func(_ ref, n int) bool { return n <= 0 })
 }
 
 type reader struct {
@@ -198,7 +219,17 @@ func (r *reader) function(f *ast.FuncDecl) {
 	if d.listed = listed; generic || f.Body == nil || f.Name.Name == "_" || name == "init" || name == "main" {
 		d.listed = ""
 	}
-	d.text, d.head = r.hash(f), r.hash(f.Type)
+	if d.listed != "" {
+		d.group.body, d.group.headQualifiers = r.spanOf(nil, f.Body), map[string]bool{}
+		for n := range ast.Preorder(f.Type) {
+			if selector, ok := n.(*ast.SelectorExpr); ok {
+				d.group.headQualifiers[rootName(selector)] = true
+			}
+		}
+	}
+	if d.text, d.head = r.hash(f), r.hash(f.Type); kind == method {
+		d.head = r.hash(f.Recv.List[0].Type, f.Type)
+	}
 	r.analyse(d, generic, f)
 }
 

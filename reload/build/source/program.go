@@ -1,7 +1,6 @@
 package source
 
 import (
-	"go/token"
 	"slices"
 	"strings"
 )
@@ -16,11 +15,12 @@ type Package struct {
 type Program struct {
 	Packages []Package
 
-	names   map[string]string // of imported packages, by path
-	decls   []*node
-	byName  map[string]*node   // by package path and name
-	methods map[string][]*node // by the method's name alone, and by its type's key
-	startup set
+	names    map[string]string // of imported packages, by path
+	decls    []*node
+	byName   map[string]*node   // by package path and name
+	methods  map[string][]*node // by the method's name alone, and by its type's key
+	startup  set
+	allUsers map[*node][]*node
 }
 
 // node is a declaration within a program.
@@ -160,7 +160,7 @@ func (p *Program) atStartup() set {
 			done[n] = true
 			for given := range p.reach(nil, inline, n) {
 				for _, m := range p.methods[given.key] {
-					if _, name, _ := strings.Cut(m.name, "."); token.IsExported(name) && !slices.Contains(calledByMolt, name) {
+					if m.mayRunUnnamed() {
 						p.reach(p.startup, spawned, m)
 					}
 				}
@@ -180,6 +180,9 @@ var incurious = []string{"math", "strings", "strconv", "errors", "time", "os", "
 func (p *Program) callsLibrary(n *node) bool {
 	for _, c := range n.parts {
 		for _, r := range c.calls {
+			if r.qualifier == "" {
+				continue
+			}
 			path := p.imported(n.file, r.qualifier)
 			ours := slices.ContainsFunc(p.Packages, func(pkg Package) bool { return pkg.Path == path })
 			if c.role <= spawned && path != "" && !ours && !strings.HasPrefix(path+"/", MoltPath+"/") && !slices.Contains(incurious, path) {
@@ -202,3 +205,16 @@ func (p *Program) enumOf(n *node) *node {
 }
 
 func (p *Program) isEnum(n *node) bool { return p.enumOf(n) != nil }
+
+// NoteValues adds to a set the functions that are used otherwise than by calling them, by package path and name.
+func (p *Program) NoteValues(into map[string]bool) {
+	for _, pkg := range p.Packages {
+		for _, f := range pkg.Files {
+			for r := range f.values {
+				if n, _ := p.declared(&node{decl: &decl{file: f}, pkg: pkg.Path}, r); n != nil && n.kind == function {
+					into[n.key] = true
+				}
+			}
+		}
+	}
+}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/molt-engine/molt/reload/manifest"
+	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/patch/object"
-	"github.com/molt-engine/molt/reload/wire"
 )
 
 // running is a function as the process has it.
@@ -79,7 +79,7 @@ func describe(f unit) (funcs []*running) {
 }
 
 // compare returns the functions that must be loaded in place of running ones, and the code that must be idle meanwhile.
-func (l *Linker) compare(changed []unit, before, after manifest.Literals) (replaced []*object.Symbol, guards []wire.Guard, err error) {
+func (l *Linker) compare(changed []unit, c Change) (replaced []*object.Symbol, guards []patch.Guard, err error) {
 	next, reborn := map[string]*running{}, map[string]bool{}
 	var order []*running
 	for _, f := range changed {
@@ -93,14 +93,16 @@ func (l *Linker) compare(changed []unit, before, after manifest.Literals) (repla
 		}
 	}
 	guard := func(name string, e extent) {
-		guards = append(guards, wire.Guard{From: e.from, To: e.to, Func: short(name)})
+		guards = append(guards, patch.Guard{From: e.from, To: e.to, Func: short(name)})
 	}
-	for name, old := range l.funcs {
+	isMaker := func(name string) bool { return next[name] != nil || slices.Contains(c.Retired, name) }
+	for name, old := range l.known {
 		now := next[name]
-		if !old.closure || now != nil && now.code == old.code || now == nil && !makerIn(next, name) {
+		changedClosure := old.closure && (now != nil && now.code != old.code || now == nil && liesWithin(name, isMaker))
+		if !changedClosure && !slices.Contains(c.Retired, name) {
 			continue
 		}
-		if now != nil && old.static && now.static && sameLiteral(old, now, before, after) {
+		if now != nil && old.static && now.static && sameLiteral(old, now, c.Before, c.After) {
 			continue
 		}
 		if old.mayBeKept {
@@ -110,11 +112,11 @@ func (l *Linker) compare(changed []unit, before, after manifest.Literals) (repla
 			guard(name, e)
 		}
 		reborn[name], l.addresses[name] = true, 0
-		delete(l.funcs, name)
+		delete(l.known, name)
 	}
 	for _, now := range order {
 		s := now.symbol
-		old := l.funcs[s.Name]
+		old := l.known[s.Name]
 		if old == nil {
 			continue // it is loaded if something needs it
 		}
@@ -125,7 +127,7 @@ func (l *Linker) compare(changed []unit, before, after manifest.Literals) (repla
 			continue
 		}
 		entry := l.address(s)
-		if guard(s.Name, extent{entry, entry + jumpSize}); outdated {
+		if guard(s.Name, extent{entry, entry + patch.JumpSize}); outdated {
 			for _, e := range old.copies {
 				guard(s.Name, e)
 			}
@@ -137,12 +139,10 @@ func (l *Linker) compare(changed []unit, before, after manifest.Literals) (repla
 	return replaced, guards, nil
 }
 
-const jumpSize = 5
-
-// makerIn reports whether a function that a closure lies within is among some.
-func makerIn(funcs map[string]*running, closure string) bool {
+// liesWithin reports whether a closure lies within one of some functions.
+func liesWithin(closure string, among func(name string) bool) bool {
 	for i, c := range closure {
-		if (c == '.' || c == '-') && funcs[closure[:i]] != nil {
+		if (c == '.' || c == '-') && among(closure[:i]) {
 			return true
 		}
 	}
@@ -162,7 +162,7 @@ func sameLiteral(old, now *running, before, after manifest.Literals) bool {
 
 // loaded records that the process has a function's new code.
 func (l *Linker) loaded(s *object.Symbol, code extent) {
-	now, old := l.described[s.Name], l.funcs[s.Name]
+	now, old := l.described[s.Name], l.known[s.Name]
 	if now == nil {
 		now = l.describeOne(s)
 	}
@@ -173,7 +173,7 @@ func (l *Linker) loaded(s *object.Symbol, code extent) {
 		now.copies, now.mayBeKept = old.copies, now.mayBeKept || old.mayBeKept
 	}
 	now.copies = append(now.copies, code)
-	l.funcs[strings.Clone(s.Name)] = now.detached()
+	l.known[strings.Clone(s.Name)] = now.detached()
 }
 
 // describeOne describes a function of a game's package that has not changed, and which the linker had dropped.
@@ -197,21 +197,24 @@ func (l *Linker) checkShapes(f *object.File) error {
 	hashes := hasher{}
 	for i := range f.Defined {
 		s := &f.Defined[i]
-		dictionary := strings.Contains(s.Name, "..dict.") && !s.Private
-		if !dictionary && !(isType(s.Name) && strings.Contains(s.Name, ".")) {
+		if !hasShape(s) {
 			continue
 		}
 		switch old, known := l.shapes[s.Name]; {
 		case !known:
 			l.shapes[strings.Clone(s.Name)] = hashes.content(s, s.Relocs())
 		case old == hashes.content(s, s.Relocs()):
-		case dictionary:
+		case !isType(s.Name):
 			return fmt.Errorf("the generic %s uses other types", short(strings.Replace(s.Name, "..dict.", ".", 1)))
 		default:
 			return fmt.Errorf("type %s changed", short(s.Name))
 		}
 	}
 	return nil
+}
+
+func hasShape(s *object.Symbol) bool {
+	return strings.Contains(s.Name, "..dict.") && !s.Private || isType(s.Name) && strings.Contains(s.Name, ".")
 }
 
 var seed = maphash.MakeSeed()

@@ -1,201 +1,146 @@
-// Package link makes patches: it compares a game's new object files with those of the running process, and links the
-// functions that differ against that process's addresses. It refuses whatever it cannot show to be safe.
+// Package link links a game's object files against the addresses of a program that Go's linker made. It refuses
+// whatever it cannot show to be safe. See docs/internals.md.
 //
-// A function keeps the entry that it first had, and all code calls it there. A patch writes a jump at that entry.
+// For a running process it makes patches, of the functions that differ. A function keeps the entry that it
+// first had, and all code calls it there; a patch writes a jump at that entry. For a new process it
+// replaces whole packages, types and variables included, which spares a swap Go's linker.
 package link
 
 import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/molt-engine/molt/reload/manifest"
 	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/patch/object"
-	"github.com/molt-engine/molt/reload/wire"
 )
 
 // Linker follows the code of one process from patch to patch.
 type Linker struct {
-	goroot    string
-	builtins  object.Builtins
-	program   *program
-	game      map[string]unit   // by import path
-	archives  map[string]string // of the other packages
-	libraries map[string]*object.File
+	*Base
+	game     packages
+	replaced []string // the prefixes of the packages that the process does not take from the program
+	spent    bool
 
-	funcs     map[string]*running
+	known     map[string]*running // the functions of the process; nil until Prepare
 	described map[string]*running // the functions of the patch that is being made
 	shapes    map[string]uint64   // of the types and dictionaries that the game's packages have defined
-	addresses map[string]uint64   // found or placed so far; zero hides the program's own
-	usage     usage
+	addresses map[string]uint64   // placed so far; zero hides the program's own
+	usable    map[string]bool     // types that may be put in interfaces
 	space     space
 }
 
-// Archive is one of the game's packages, compiled.
-type Archive struct {
-	Path string
-	// Partial says that it has only some declarations. Those must come with all that they use and all that use them.
-	Partial bool
-}
-
-type unit struct {
-	Archive
-	*object.File
-}
-
-// New reads a program and the archives that it was linked from: the game's and the others, by import path.
-func New(goroot, program string, game map[string]Archive, others map[string]string) (_ *Linker, err error) {
-	l := &Linker{goroot: goroot, game: map[string]unit{}, archives: others, libraries: map[string]*object.File{},
-		funcs: map[string]*running{}, shapes: map[string]uint64{}, addresses: map[string]uint64{}}
-	if l.builtins, err = object.ReadBuiltins(goroot); err != nil {
-		return nil, err
-	}
-	if l.program, err = readProgram(program); err != nil {
-		return nil, err
-	}
-	l.space = space{code: l.program.address(patch.ArenaSymbol), roots: l.program.address(patch.RootsSymbol), modules: []uint64{l.program.address(firstModule)}}
-	changed, err := l.read(game)
-	if err != nil {
-		return nil, err
-	}
-	for _, f := range changed {
-		l.learn(f.File)
-		if err := l.checkShapes(f.File); err != nil {
-			return nil, err
-		}
-		for _, now := range describe(f) {
-			if s := l.program.symbols[linkedName(now.symbol.Name)]; s.Value != 0 {
-				now.copies = []extent{{s.Value, s.Value + s.Size}}
-				name := strings.Clone(now.symbol.Name)
-				l.funcs[name] = now.detached()
-			}
-		}
-	}
-	if runtime := l.library("runtime"); runtime != nil { // nearly every patch needs its basic types
-		runtime.Lookup("")
-	}
-	return l, nil
-}
-
-// read brings the game's packages up to date, and returns those that have changed.
-func (l *Linker) read(game map[string]Archive) (changed []unit, err error) {
-	for _, pkg := range slices.Sorted(maps.Keys(game)) {
-		if l.game[pkg].Archive == game[pkg] {
-			continue
-		}
-		f, err := object.Read(game[pkg].Path, l.builtins)
-		if err != nil {
-			return nil, err
-		}
-		l.game[pkg] = unit{game[pkg], f}
-		changed = append(changed, l.game[pkg])
-	}
-	return changed, nil
+// NewLinker returns the linker for a process that runs the program as it is.
+func (b *Base) NewLinker() *Linker {
+	p := b.program
+	return &Linker{Base: b, game: maps.Clone(b.packages), shapes: map[string]uint64{}, addresses: map[string]uint64{}, usable: map[string]bool{},
+		space: space{code: p.address(patch.CodeSymbol), data: p.address(patch.DataSymbol), active: []uint64{p.address(firstModule)}}}
 }
 
 var errSpent = errors.New("an earlier edit could not be patched")
 
-// Link returns the patch that makes the process run the given archives, whose function literals are after and were before.
-// The patch must be applied before the next call. After an error, every later call fails too.
-func (l *Linker) Link(game map[string]Archive, before, after manifest.Literals) (p *wire.Patch, err error) {
-	if l.funcs == nil {
-		return nil, errSpent
+// attempt does some linking. After an error, every later attempt fails too.
+func (l *Linker) attempt(work func() error) (err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.spent {
+		return errSpent
 	}
 	defer func() {
-		if fault := recover(); fault != nil { // a swap is always right, and must not be lost to a fault here
-			p, err = nil, fmt.Errorf("the patch could not be linked: %v", fault)
+		if fault := recover(); fault != nil { // Go's linker is always right, and must not be lost to a fault here
+			err = fmt.Errorf("the code could not be linked: %v", fault)
 		}
-		if err != nil {
-			l.funcs = nil
-		}
+		l.spent = err != nil
 	}()
-	changed, err := l.read(game)
-	if err != nil {
-		return nil, err
+	return work()
+}
+
+// Prepare describes the code that the process starts with. It must precede Link.
+func (l *Linker) Prepare() error {
+	return l.attempt(func() error {
+		l.known = map[string]*running{}
+		for _, u := range l.game {
+			if err := l.checkShapes(u.File); err != nil {
+				return err
+			}
+			l.adopt(u)
+		}
+		for _, u := range l.game {
+			if u.rest != nil {
+				l.adopt(unit{File: u.rest})
+			}
+		}
+		return nil
+	})
+}
+
+func (l *Linker) adopt(u unit) {
+	for _, now := range describe(u) {
+		if s := now.symbol; l.known[s.Name] == nil && l.address(s) != 0 {
+			now.copies = []extent{{l.address(s), l.address(s) + uint64(s.Size)}}
+			l.known[strings.Clone(s.Name)] = now.detached()
+		}
 	}
-	replaced, guards, err := l.compare(changed, before, after)
-	if err != nil {
-		return nil, err
+	hashes := hasher{}
+	for i := range u.Defined {
+		if s := &u.Defined[i]; hasShape(s) && l.addresses[s.Name] != 0 && l.shapes[s.Name] == 0 {
+			l.shapes[strings.Clone(s.Name)] = hashes.content(s, s.Relocs())
+		}
 	}
-	img := newImage(l)
-	if p, err = img.build(replaced); err != nil {
-		return nil, err
-	}
-	p.Guards = guards
-	p.StopTheWorld, p.StartTheWorld = l.program.address(stopTheWorld), l.program.address(startTheWorld)
-	p.Goroutines, p.Callers = l.program.address(goroutines), l.program.address(callers)
-	return p, nil
+}
+
+// Change is what the source says of an edit.
+type Change struct {
+	Before, After manifest.Literals
+	Retired       []string // the symbols of functions whose entries must not lead to their new code, if they have any
+}
+
+// Link returns the patch that makes the process run the given archives. It must be applied before the next call.
+func (l *Linker) Link(game map[string]Archive, c Change) (p *patch.Patch, err error) {
+	err = l.attempt(func() error {
+		changed, err := l.read(l.game, game)
+		if err != nil {
+			return err
+		}
+		replaced, guards, err := l.compare(changed, c)
+		if p = new(patch.Patch); err != nil || len(replaced) == 0 {
+			return err
+		}
+		img := newImage(l)
+		if err := img.build(replaced); err != nil {
+			return err
+		}
+		for _, s := range replaced {
+			img.patch.Jumps = append(img.patch.Jumps, patch.Store{At: l.address(s), Value: img.at[s]})
+		}
+		for _, s := range img.funcs {
+			l.loaded(s, extent{img.at[s], img.at[s] + uint64(s.Size)})
+		}
+		p, img.patch.Guards = &img.patch, guards
+		return nil
+	})
+	return p, err
 }
 
 // address returns where a symbol is in the process, or zero.
 func (l *Linker) address(s *object.Symbol) uint64 {
 	if s.Private {
 		return 0
-	}
-	if a := l.program.symbols[linkedName(s.Name)+".abi0"].Value; a != 0 && s.ABI0 {
+	} else if a, placed := l.addresses[s.Name]; placed || l.isReplaced(s) {
 		return a
 	}
-	a, known := l.addresses[s.Name]
-	if known {
-		return a
-	}
-	if !isType(s.Name) {
-		return l.program.address(s.Name)
-	}
-	if def := l.definition(s); def != nil {
-		a = l.program.findType(def)
-		l.addresses[strings.Clone(s.Name)] = a
-	}
-	return a
-}
-
-func isType(name string) bool {
-	return strings.HasPrefix(name, "type:") && !strings.HasPrefix(name, "type:.")
+	return l.addressIn(l.game, s)
 }
 
 // definition returns the symbol that a reference means, or nil.
 func (l *Linker) definition(s *object.Symbol) *object.Symbol {
-	if s.File != nil {
-		return s
-	}
-	for _, pkg := range []string{s.Package, packageOf(s.Name), "runtime"} {
-		f := l.game[pkg].File
-		if f == nil {
-			f = l.library(pkg)
-		}
-		if f != nil && s.Name == "" {
-			return f.Numbered(s)
-		} else if f != nil && f.Lookup(s.Name) != nil {
-			return f.Lookup(s.Name)
+	def := l.definitionIn(l.game, s)
+	for _, u := range l.game {
+		if def != nil && !def.Private && def.File == u.rest && u.Lookup(def.Name) != nil {
+			return u.Lookup(def.Name)
 		}
 	}
-	return nil
-}
-
-// library returns the object of a linked package that is not the game's, or nil.
-func (l *Linker) library(pkg string) *object.File {
-	f, tried := l.libraries[pkg]
-	if !tried && l.archives[pkg] != "" {
-		f, _ = object.Read(l.archives[pkg], l.builtins) // what it would have defined is then refused
-		l.libraries[strings.Clone(pkg)] = f
-	}
-	return f
-}
-
-// packageOf returns the import path in a symbol's name.
-func packageOf(name string) string {
-	name, _, _ = strings.Cut(strings.TrimLeft(strings.TrimPrefix(name, "type:"), "*"), "[")
-	last := strings.LastIndex(name, "/") + 1
-	base, _, _ := strings.Cut(name[last:], ".")
-	return name[:last] + strings.ReplaceAll(base, "%2e", ".")
-}
-
-// short returns a symbol's name for a report.
-func short(name string) string {
-	name, _, _ = strings.Cut(strings.TrimPrefix(name, "type:"), "[go.shape")
-	name, _, _ = strings.Cut(name, "·")
-	return strings.TrimPrefix(name[strings.LastIndex(name, "/")+1:], "main.")
+	return def
 }

@@ -2,6 +2,7 @@ package link
 
 import (
 	"fmt"
+	"go/token"
 	"strings"
 
 	"github.com/molt-engine/molt/reload/patch/object"
@@ -31,8 +32,8 @@ func useOf(r object.Reloc) methodUse {
 }
 
 // learn records what the symbols of a file that are in the program use.
-func (l *Linker) learn(f *object.File) {
-	u := &l.usage
+func (b *Base) learn(f *object.File) {
+	u := &b.usage
 	if u.learnt == nil {
 		u.learnt, u.methods, u.types = map[*object.File]bool{}, map[methodUse]bool{}, map[string]bool{}
 	} else if u.learnt[f] {
@@ -41,7 +42,7 @@ func (l *Linker) learn(f *object.File) {
 	u.learnt[f] = true
 	var queue []*object.Symbol
 	for i := range f.Defined {
-		if s := &f.Defined[i]; !s.Private && l.program.address(s.Name) != 0 {
+		if s := &f.Defined[i]; !s.Private && b.program.address(s.Name) != 0 {
 			queue = append(queue, s)
 		}
 	}
@@ -67,9 +68,8 @@ func (u *usage) mark(t *object.Symbol) {
 	}
 }
 
-// parts returns the types that a type or an itab leads to, and whether it has methods.
-func (l *Linker) parts(t *object.Symbol) (parts []*object.Symbol, methods bool) {
-	def := l.definition(t)
+// parts returns the types that the definition of a type or an itab leads to, and whether it has methods.
+func parts(def *object.Symbol) (parts []*object.Symbol, methods bool) {
 	if def == nil {
 		return nil, true
 	}
@@ -84,10 +84,10 @@ func (l *Linker) parts(t *object.Symbol) (parts []*object.Symbol, methods bool) 
 }
 
 // marked reports whether the program can have a type in an interface. It explores no further than it must.
-func (l *Linker) marked(name string) bool {
-	u := &l.usage
+func (b *Base) marked(name string) bool {
+	u := &b.usage
 	for ; !u.types[name] && len(u.unexplored) > 0; u.unexplored = u.unexplored[1:] {
-		parts, _ := l.parts(u.unexplored[0])
+		parts, _ := parts(b.definitionIn(b.packages, u.unexplored[0]))
 		for _, part := range parts {
 			u.mark(part)
 		}
@@ -97,22 +97,24 @@ func (l *Linker) marked(name string) bool {
 
 // checkUse fails if a symbol that is about to be loaded needs a method that the linker may have dropped.
 func (l *Linker) checkUse(s *object.Symbol, r object.Reloc) error {
-	u := &l.usage
-	switch {
-	case r.Type == object.UsesMethod && r.To.Name == "type:error":
-	case r.Type == object.UsesMethod || r.Type == object.UsesMethodNamed:
-		if use := useOf(r); !u.methods[use] {
-			return fmt.Errorf("%s is the first to call a method of %s", short(s.Name), short(use.of))
+	switch r.Type {
+	case object.UsesMethod, object.UsesMethodNamed:
+		if !l.hasKept(r) {
+			return fmt.Errorf("%s is the first to call a method of %s", short(s.Name), short(useOf(r).of))
 		}
-	case r.Type == object.UsesInInterface:
-		met := map[string]bool{}
+	case object.UsesInInterface:
 		for queue := []*object.Symbol{r.To}; len(queue) > 0; queue = queue[1:] {
 			t := queue[0]
-			if met[t.Name] || u.types[t.Name] {
+			if l.usable[t.Name] {
 				continue
 			}
-			met[t.Name] = true
-			if parts, methods := l.parts(t); !methods {
+			// What is loaded here has all its methods.
+			l.usable[strings.Clone(t.Name)] = true
+			linked := !l.isReplaced(t) && l.addressIn(l.game, t) != 0
+			if linked && l.usage.types[t.Name] {
+				continue
+			}
+			if parts, methods := parts(l.definition(t)); !methods || !linked {
 				queue = append(queue, parts...)
 			} else if !l.marked(t.Name) {
 				return fmt.Errorf("%s is the first to put a %s in an interface", short(s.Name), short(t.Name))
@@ -120,4 +122,20 @@ func (l *Linker) checkUse(s *object.Symbol, r object.Reloc) error {
 		}
 	}
 	return nil
+}
+
+// hasKept reports whether all types that are in interfaces have a method that is called through one, if they declare it.
+func (l *Linker) hasKept(call object.Reloc) bool {
+	if l.usage.methods[useOf(call)] && !l.isReplaced(call.To) || call.To.Name == "type:error" {
+		return true
+	} else if call.Type == object.UsesMethodNamed {
+		return l.usage.reflective && token.IsExported(useOf(call).of) || l.usage.methods[useOf(call)]
+	}
+	// An unexported method is declared in its interface's package, unless that embeds another's.
+	const exported = 1
+	name := relocAt(l.definition(call.To).Relocs(), int(call.Add)).To
+	if name.Data()[0]&exported != 0 {
+		return l.usage.reflective
+	}
+	return l.isReplaced(call.To) && len(name.Relocs()) == 0
 }

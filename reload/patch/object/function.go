@@ -21,8 +21,8 @@ type Inlined struct {
 
 // Function describes a definition of kind Text.
 func (s *Symbol) Function() (f Function) {
-	const size, info, funcData, stackOffsets, files, lines, inlineIndexes, pcData = 9, 1, 2, 7, 8, 9, 10, 11
-	for b := s.entries(blockAuxAt, blockAux, size); len(b) > 0; b = b[size:] {
+	const info, funcData, stackOffsets, files, lines, inlineIndexes, pcData = 1, 2, 7, 8, 9, 10, 11
+	for b := s.entries(blockAuxAt, blockAux, auxSize); len(b) > 0; b = b[auxSize:] {
 		switch to := s.File.resolve(b[1:]); b[0] {
 		case info:
 			s.File.readInfo(&f, to.Data())

@@ -70,6 +70,7 @@ const (
 	UsesMethod      = 24
 	UsesMethodNamed = 25
 	MethodOffset    = 26
+	Keep            = 27
 )
 
 // File is one package's object.
@@ -99,6 +100,8 @@ const (
 	blockAux      = 15
 	blockData     = 16
 	blockRefNames = 17
+
+	auxSize = 9
 )
 
 // Member returns a file within an archive, or nil.
@@ -251,4 +254,20 @@ func (s *Symbol) Relocs() []Reloc {
 		relocs = append(relocs, Reloc{int(int32(le.Uint32(b))), int(b[4]), int(t &^ weak), t&weak != 0, int64(le.Uint64(b[7:])), s.File.resolve(b[15:])})
 	}
 	return relocs
+}
+
+// GoType returns the type of a variable, or nil.
+func (s *Symbol) GoType() *Symbol {
+	for b := s.entries(blockAuxAt, blockAux, auxSize); len(b) > 0; b = b[auxSize:] {
+		if b[0] == 0 {
+			return s.File.resolve(b[1:])
+		}
+	}
+	return nil
+}
+
+// Prefix returns how symbols spell an import path.
+func Prefix(path string) string {
+	last := strings.LastIndex(path, "/") + 1
+	return path[:last] + strings.ReplaceAll(path[last:], ".", "%2e")
 }

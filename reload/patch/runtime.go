@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
 	"unsafe"
-
-	"github.com/molt-engine/molt/reload/wire"
 )
 
-// What follows is the runtime of Go 1.26. The sandbox links patches for no other.
+// What follows is the runtime of the versions of Go that package link supports, on amd64.
 
 type worldStop struct {
 	_ uint8
@@ -35,9 +34,9 @@ func function[F any](address uint64) F {
 }
 
 // whenClear stops the world, and calls redirect unless a goroutine is in guarded code, which it then names.
-func whenClear(p *wire.Patch, redirect func()) (busy string) {
-	stop, start := function[func(reason uint8) worldStop](p.StopTheWorld), function[func(worldStop)](p.StartTheWorld)
-	callers := function[func(g *goroutine, skip int, into []uintptr) int](p.Callers)
+func whenClear(p *Patch, redirect func() string) (busy, obstacle string) {
+	stop, start := function[func(reason uint8) worldStop](p.Runtime.StopTheWorld), function[func(worldStop)](p.Runtime.StartTheWorld)
+	callers := function[func(g *goroutine, skip int, into []uintptr) int](p.Runtime.Callers)
 	stack := make([]uintptr, 4096)
 	guarded := func(depth int) string {
 		if depth == len(stack) {
@@ -53,10 +52,10 @@ func whenClear(p *wire.Patch, redirect func()) (busy string) {
 		return ""
 	}
 	if busy = guarded(runtime.Callers(0, stack)); busy != "" {
-		return busy
+		return busy, ""
 	}
-	stopped, running := stop(0), 0 // nothing may allocate from here on
-	for _, g := range *(*[]*goroutine)(pointer(p.Goroutines)) {
+	stopped, running := stop(0), 0
+	for _, g := range *(*[]*goroutine)(pointer(p.Runtime.Goroutines)) {
 		if status := g.status &^ statusScanned; status == statusRunning {
 			running++
 		} else if statusesAtRest>>status&1 != 0 && busy == "" {
@@ -67,10 +66,38 @@ func whenClear(p *wire.Patch, redirect func()) (busy string) {
 		busy = "the runtime"
 	}
 	if busy == "" {
-		redirect()
+		obstacle = redirect()
 	}
 	start(stopped)
-	return busy
+	return busy, obstacle
+}
+
+type itab struct{ inter, concrete uintptr }
+
+// addItabs makes the runtime use a patch's itabs, unless it has made one of them. Interfaces are compared by their itabs' addresses.
+// The world must be stopped.
+func addItabs(p *Patch) bool {
+	table := *(**struct {
+		size, count uintptr
+		first       *itab
+	})(pointer(p.Runtime.Itabs))
+	for _, address := range p.Itabs {
+		if slices.ContainsFunc(unsafe.Slice(&table.first, table.size), func(made *itab) bool { return made != nil && *made == *(*itab)(pointer(address)) }) {
+			return false
+		}
+	}
+	for _, address := range p.Itabs {
+		function[func(unsafe.Pointer)](p.Runtime.AddItab)(pointer(address))
+	}
+	return true
+}
+
+// probe returns what the runtime knows of it. Every patch brings a copy, which must say the same.
+//
+//go:noinline
+func probe() string {
+	pc, file, line, _ := runtime.Caller(0)
+	return fmt.Sprint(runtime.FuncForPC(pc).Name(), file, line)
 }
 
 // checkUnique fails if reflection has made a type that a patch brings too. Types are equal only if their addresses are.
