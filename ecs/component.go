@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/molt-engine/molt/internal/store"
 	"github.com/molt-engine/molt/internal/value"
 )
 
@@ -23,7 +24,10 @@ func Has[T any](w *World, e Entity) bool { return w.get(e, (*T)(nil)) != nil }
 
 // Set gives e the component, adding it or overwriting the one it has. It panics if e is not alive.
 func Set[T any](w *World, e Entity, component T) {
-	at, waits := w.place(e, (*T)(nil))
+	at, waits := w.get(e, (*T)(nil)), false
+	if at == nil {
+		at, waits = w.place(e, (*T)(nil))
+	}
 	*(*T)(at) = component
 	if waits {
 		w.settle()
@@ -52,7 +56,15 @@ func OnRemove[T any](w *World, observer func(Entity, *T)) {
 //go:noinline
 func (w *World) get(e Entity, key any) unsafe.Pointer {
 	c := core(w)
-	return c.get(e, c.componentOf(key))
+	if id := c.ids.first(key); id != 0 && len(c.waiting.list) == 0 && c.Store.Alive(stored(e)) {
+		return c.Get(stored(e), store.ID(id-1))
+	}
+	return c.getSlowly(e, key)
+}
+
+//go:noinline
+func (w *world) getSlowly(e Entity, key any) unsafe.Pointer {
+	return w.get(e, w.componentOf(key))
 }
 
 //go:noinline

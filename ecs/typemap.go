@@ -5,7 +5,7 @@ import "unsafe"
 // typeMap maps the dynamic type of an interface value to a V. It stands between every generic
 // call and its column, where a Go map would cost several times the rest of the call.
 type typeMap[V any] struct {
-	slots []typeSlot[V] // open addressing; a power of two, at most a quarter full
+	slots []typeSlot[V] // open addressing; a power of two, at most an eighth full
 	used  int
 }
 
@@ -25,6 +25,14 @@ func (m *typeMap[V]) get(key any) (v V) {
 	return m.find(typeWord(key)).value
 }
 
+// first is like get, but looks only where the key nearly always is.
+func (m *typeMap[V]) first(key any) (v V) {
+	if s := &m.slots[typeWord(key)/32&uintptr(len(m.slots)-1)]; s.typ == typeWord(key) {
+		v = s.value
+	}
+	return v
+}
+
 func (m *typeMap[V]) find(typ uintptr) *typeSlot[V] {
 	for i := typ / 32; ; i++ { // type descriptors lie at least 32 bytes apart
 		if s := &m.slots[i&uintptr(len(m.slots)-1)]; s.typ == typ || s.typ == 0 {
@@ -34,7 +42,7 @@ func (m *typeMap[V]) find(typ uintptr) *typeSlot[V] {
 }
 
 func (m *typeMap[V]) add(key any, v V) {
-	if m.used++; m.used*4 > len(m.slots) {
+	if m.used++; m.used*8 > len(m.slots) {
 		old := m.slots
 		m.slots = make([]typeSlot[V], max(64, 2*len(old)))
 		for _, s := range old {

@@ -16,6 +16,7 @@ type world struct {
 
 	types     typeMap[*registration] // by *T
 	byValue   typeMap[*component]    // by T
+	ids       typeMap[uint16]        // one more than a component's, by *T
 	queries   typeMap[*query]
 	component []*component // by ID
 	observed  store.Mask

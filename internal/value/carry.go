@@ -9,26 +9,51 @@ import (
 	"github.com/molt-engine/molt/internal/schema"
 )
 
+func (d *Decoder) carryStrings(p *schema.Plan, s *schema.Step, v span) {
+	if d.text == "" { // all strings share one allocation
+		d.text = string(d.img.data[d.img.Text:d.img.Blocks])
+	}
+	for i := range v.n {
+		src, dst := v.src+i*p.Old.Size+s.From, (*string)(unsafe.Add(v.dst, i*p.New.Size+s.To))
+		offset, length := d.img.word(src, 0), d.img.word(src, 1)
+		if check(offset+length <= len(d.text)); length > 0 {
+			*dst = d.text[offset : offset+length]
+		} else {
+			*dst = ""
+		}
+	}
+}
+
+func (d *Decoder) carrySlices(p *schema.Plan, s *schema.Step, v span) {
+	elem := s.Elem
+	unchanged := elem.Block() && len(elem.Changes) == 0 && len(d.guides) == 0
+	for i := range v.n {
+		src, h := v.src+i*p.Old.Size+s.From, (*sliceHeader)(unsafe.Add(v.dst, i*p.New.Size+s.To))
+		ref, length, capacity := d.img.word(src, 0), d.img.word(src, 1), d.img.word(src, 2)
+		check(length <= capacity && (capacity > 0) == (ref >= firstRef))
+		h.len, h.cap = length, capacity
+		// Nearly every slice is the first reference to a block of its own.
+		if index := ref - firstRef; unchanged && index >= d.img.Roots && index < len(d.made) && d.made[index].plan == nil {
+			if b := d.img.Block(index); b.Type == elem.Old && b.Count == capacity && !b.Omitted {
+				h.data = d.allocate(elem, capacity, true)
+				d.made[index] = made{h.data, elem}
+				d.tally.Bytes += copy(bytesAt(h.data, b.Size()), d.img.Bytes(b))
+				continue
+			}
+		}
+		d.link(&h.data, ref, elem, capacity, true)
+	}
+}
+
 // carry decodes one slot that is not plain data.
 func (d *Decoder) carry(p *schema.Plan, s *schema.Step, v span) {
 	switch s.New.Kind {
-	case schema.String:
-		offset, length := d.img.word(v.src, 0), d.img.word(v.src, 1)
-		d.img.text(offset, length)
-		if d.text == "" && length > 0 { // all strings share one allocation
-			d.text = string(d.img.data[d.img.Text:d.img.Blocks])
-		}
-		if *(*string)(v.dst) = ""; length > 0 {
-			*(*string)(v.dst) = d.text[offset : offset+length]
-		}
+	case schema.String, schema.Slice:
+		here := *s
+		here.From, here.To = 0, 0
+		d.run(p, &here, v)
 	case schema.Pointer:
 		d.link((*unsafe.Pointer)(v.dst), d.img.word(v.src, 0), s.Elem, 1, false)
-	case schema.Slice:
-		ref, length, capacity := d.img.word(v.src, 0), d.img.word(v.src, 1), d.img.word(v.src, 2)
-		check(length <= capacity && (capacity > 0) == (ref >= firstRef))
-		h := (*sliceHeader)(v.dst)
-		h.len, h.cap = length, capacity
-		d.link(&h.data, ref, s.Elem, capacity, true)
 	case schema.Map:
 		d.carryMap(p, s, v)
 	case schema.Interface:

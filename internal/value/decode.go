@@ -217,6 +217,10 @@ func (d *Decoder) run(p *schema.Plan, s *schema.Step, v span) {
 	case s.Op == schema.Default && v.def == nil:
 	case s.Op == schema.Default && s.New.Plain():
 		copyStrided(unsafe.Add(v.dst, s.To), p.New.Size, unsafe.Add(v.def, s.To), v.defStride, s.Count*s.New.Size, v.n)
+	case s.Op == schema.Carry && s.New.Kind == schema.String:
+		d.carryStrings(p, s, v)
+	case s.Op == schema.Carry && s.New.Kind == schema.Slice:
+		d.carrySlices(p, s, v)
 	default:
 		for i := range v.n {
 			d.step(p, s, v.part(p, s, i))

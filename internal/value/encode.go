@@ -64,7 +64,7 @@ func (e *Encoder) Append(buf []byte, roots []Root) ([]byte, error) {
 		defer l.release()
 		for i, r := range e.scanner.regions { // a lock that is a variable of its own may guard any other
 			if !roots[i].Omit {
-				l.enter(&r)
+				l.enter(r)
 			}
 		}
 		e.scanner.enter = l.enter

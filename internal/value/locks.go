@@ -34,7 +34,7 @@ func newLocks(patience time.Duration) *locks {
 }
 
 // enter takes the locks in a region. If one stays busy, it empties the region so that it is not read.
-func (l *locks) enter(r *region) {
+func (l *locks) enter(r region) {
 	l.finder.each(r.at, r.t, int(r.count), l.take)
 	if l.busy {
 		r.count = 0

@@ -57,7 +57,7 @@ type scanner struct {
 	copies  *Copies
 	regions []region // one for each reference met, in that order
 
-	enter func(*region)               // if set, is called before a region is scanned
+	enter func(region)                // if set, is called before a region is scanned
 	wants func(*schema.Type) bool     // if set, says which types are worth entering
 	keeps func(*schema.Type) bool     // if set, says which copies to keep
 	spare bool                        // whether to scan slices past their length
@@ -107,7 +107,7 @@ func (s *scanner) run() {
 			s.done[key] = r.start()
 		}
 		if s.enter != nil {
-			s.enter(&r)
+			s.enter(r)
 		}
 		s.scan(r.at, r.t, int(r.count))
 	}

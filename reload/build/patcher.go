@@ -44,7 +44,7 @@ func (b *Builder) NewPatcher(program *Program) *Patcher {
 		if l == nil {
 			l = opened.NewLinker()
 		}
-		return l, l.Prepare()
+		return l, l.Prepare(program.version.Facts().Literals)
 	})}
 	go func() {
 		if _, err := p.linker(); err == nil && program.linker == nil {
@@ -85,7 +85,7 @@ func changedDependency(running, next *Version) string {
 		}
 	}
 	// Importing a package runs its initialisers, and ceasing to must leave them out.
-	was, is := running.linked(running.source.packages...), next.linked(next.source.packages...)
+	was, is := running.linked(), next.linked()
 	for _, path := range slices.Sorted(maps.Keys(is)) {
 		if !was[path] {
 			return fmt.Sprintf("package %s is new to the game", path)
@@ -99,11 +99,11 @@ func changedDependency(running, next *Version) string {
 	return ""
 }
 
-// linked returns the libraries that some of a version's packages lead to.
-func (v *Version) linked(packages ...*scanned) map[string]bool {
+// linked returns the libraries that a version's source leads to.
+func (v *Version) linked() map[string]bool {
 	found := map[string]bool{}
 	var queue []string
-	for _, p := range packages {
+	for _, p := range v.source.packages {
 		queue = append(queue, p.imports...)
 	}
 	for ; len(queue) > 0; queue = queue[1:] {

@@ -98,12 +98,9 @@ func (b *Builder) cannotRelink(v *Version) string {
 	} else if newest == nil || newest.version.archives == nil || !samePackages(newest.version, v) {
 		return "the game has other packages"
 	}
-	// Packages are initialised in the program's order, in which main is the last.
-	for i, p := range v.source.packages {
-		old := newest.version.source.packages[i]
-		before := newest.version.linked(old)
+	for i, p := range v.source.packages { // the order in which the others are initialised could change
 		for _, path := range p.imports {
-			if p.Path != "main" && !before[path] && !slices.Contains(old.imports, path) {
+			if p.Path != "main" && v.graph.packages[path].game && !slices.Contains(newest.version.source.packages[i].imports, path) {
 				return fmt.Sprintf("%s is new to package %s", path, p.Path)
 			}
 		}

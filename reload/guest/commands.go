@@ -119,7 +119,7 @@ func warmHeap(size int) {
 	if size < worthwhile {
 		return
 	}
-	memory := make([]byte, 2*size)
+	memory := make([]byte, 3*size)
 	for i := 0; i < len(memory); i += os.Getpagesize() {
 		memory[i] = 1
 	}

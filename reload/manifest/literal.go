@@ -11,6 +11,7 @@ type Literal struct {
 	Signature string
 	Hash      uint64
 	Captures  bool
+	Transient bool // it is called where it stands, or by a library that does not keep it
 }
 
 // Literals is all the function literals of one version of the source.
@@ -38,4 +39,16 @@ func (list Literals) Follow(old Literal) (Literal, bool) {
 		}
 	}
 	return Literal{}, false
+}
+
+// Transient reports whether there are literals on a line, and none of them can outlive the call that makes it.
+func (ls Literals) Transient(file string, line int) (transient bool) {
+	for _, l := range ls {
+		if l.Line == line && l.File == file {
+			if transient = l.Transient; !transient {
+				break
+			}
+		}
+	}
+	return transient
 }

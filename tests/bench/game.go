@@ -21,7 +21,7 @@ import (
 	"github.com/molt-engine/molt/scene"
 %s)
 
-type Paint struct{ Green uint8 }
+type Paint struct{ Red, Green uint8 }
 
 type Velocity struct {
 	X, Y float64
@@ -33,12 +33,29 @@ func Game(app *scene.App) {
 	app.Register(Velocity{})
 %s	app.Open("main.scene.yaml")
 	app.Add(scene.Start, func(s *scene.Scene) { s.World.SpawnBatch(make([]ecs.Entity, 9000), scene.Transform{}, Velocity{X: 1}) })
+	app.Add(scene.Update, move, paint)
 	app.Add(scene.Draw, draw)
+}
+
+func move(s *scene.Scene) {
+	type mover struct {
+		At *scene.Transform
+		V  *Velocity
+	}
+	for _, m := range ecs.Query[mover](s.World) {
+		m.At.X += m.V.X * s.Delta()
+	}
+}
+
+func paint(s *scene.Scene) {
+	for _, p := range ecs.Query[*Paint](s.World) {
+		p.Red = 0 // edited
+	}
 }
 
 func draw(s *scene.Scene) {
 	for _, p := range ecs.Query[*Paint](s.World) {
-		canvas.Screen(s).Fill(color.RGBA{R: 0, G: p.Green, B: 99, A: 255})
+		canvas.Screen(s).Fill(color.RGBA{R: p.Red, G: p.Green, B: 99, A: 255})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/molt-engine/molt/reload/wire"
@@ -54,7 +55,12 @@ func (e *editor) medianOf(saves int, save func(), after func()) nanoseconds {
 // editBody changes the colour, and leaves a mark that keeps the go command from having seen the text before.
 func (e *editor) editBody(also ...string) {
 	e.shown.R++
-	e.Edit("main.go", append(also, fmt.Sprintf("R: %d,", e.shown.R-1), fmt.Sprintf("R: %d, /*%d*/", e.shown.R, rand.Int()))...)
+	e.Edit("main.go", append(also, fmt.Sprintf("Red = %d //", e.shown.R-1), fmt.Sprintf("Red = %d // %d", e.shown.R, rand.Int()))...)
+}
+
+func (e *editor) editDrawing() {
+	e.shown.B++
+	e.Edit("main.go", fmt.Sprintf("B: %d,", e.shown.B-1), fmt.Sprintf("B: %d,", e.shown.B))
 }
 
 func (e *editor) editLayout() {
@@ -76,41 +82,63 @@ func (e *editor) start(program string, args ...string) (stop func()) {
 	}
 }
 
-func (e *editor) goCommand(args ...string) {
+func (e *editor) goCommand(env []string, args ...string) {
 	cmd := exec.Command("go", args...)
-	if cmd.Dir, cmd.Stderr = e.Dir, os.Stderr; cmd.Run() != nil {
+	if cmd.Dir, cmd.Stderr, cmd.Env = e.Dir, os.Stderr, append(os.Environ(), env...); cmd.Run() != nil {
 		e.Fatalf("go %v failed", args)
 	}
 }
 
 // restart is what a developer does without molt. The old game is closed beforehand, which is not counted.
 func (e *editor) restart() nanoseconds {
-	e.goCommand("build", "-o", "restarted")
+	e.goCommand(nil, "build", "-o", "restarted")
 	var stop func()
 	return e.medianOf(5, func() {
 		e.editBody()
-		e.goCommand("build", "-o", "restarted")
+		e.goCommand(nil, "build", "-o", "restarted")
 		stop = e.start(e.Path("restarted"))
 	}, func() { stop() })
 }
 
-type reloadTimes struct{ body, layout, scene nanoseconds }
+type reloadTimes struct{ body, drawing, layout, scene nanoseconds }
 
-func (e *editor) inSandbox(sandbox string) (t reloadTimes) {
-	s := e.Start(sandbox, e.display.Env, "-json", "-log=2")
-	defer s.Stop()
+// session starts the sandbox, and returns what checks its next report.
+func (e *editor) session(sandbox string, flags ...string) (expect func(kind string) func(), stop func()) {
+	s := e.Start(sandbox, e.display.Env, append(flags, "-json", "-log=2")...)
 	s.Expect(wire.EventReady)
-	expect := func(kind string) func() {
+	return func(kind string) func() {
 		return func() {
 			if r := s.Expect(kind); os.Getenv("PHASES") != "" {
 				fmt.Fprintln(os.Stderr, kind, r.Ms, r.Phases)
 			}
 		}
-	}
+	}, s.Stop
+}
+
+func (e *editor) inSandbox(sandbox string) (t reloadTimes) {
+	expect, stop := e.session(sandbox)
+	defer stop()
 	t.body = e.medianOf(21, func() { e.editBody() }, expect(wire.EventPatched))
+	t.drawing = e.medianOf(21, e.editDrawing, expect(wire.EventPatched))
 	t.scene = e.medianOf(21, e.editScene, expect(wire.EventScene))
 	t.layout = e.medianOf(9, e.editLayout, expect(wire.EventReloaded))
 	return t
+}
+
+// withGoLinker times a layout edit as it is on a platform without patching.
+func (e *editor) withGoLinker(sandbox string) nanoseconds {
+	expect, stop := e.session(sandbox, "-fast=false")
+	defer stop()
+	return e.medianOf(9, e.editLayout, expect(wire.EventReloaded))
+}
+
+// withAir times air, a tool that rebuilds and restarts a program on every save, with its defaults.
+func (e *editor) withAir() nanoseconds {
+	folder := drive.TempDir(e.bench)
+	e.goCommand([]string{"GOBIN=" + folder}, "install", "github.com/air-verse/air@v1.67.4")
+	defer e.start(filepath.Join(folder, "air"))()
+	e.awaitScreen()
+	return e.medianOf(5, func() { e.editBody() }, func() {})
 }
 
 func reloads(b *bench) {
@@ -118,8 +146,13 @@ func reloads(b *bench) {
 	e := newEditor(b, display, size{systems: 20, components: 10})
 	restart, small := e.restart(), e.inSandbox(sandbox)
 	faster("Function edit, save to screen", small.body, "restart", restart, 25)
+	faster("Edit of a function that calls Ebitengine", small.drawing, "restart", restart, 25)
 	faster("Layout edit, 10,000 entities", small.layout, "restart", restart, 3.5)
+	faster("Layout edit with -fast=false, as on macOS", e.withGoLinker(sandbox), "restart", restart, 3.5)
 	within("Edit of a scene file of 1,000 objects", small.scene, "a frame", frame, 3)
+	air := e.withAir()
+	faster("Function edit", small.body, "air", air, none)
+	faster("Layout edit", small.layout, "air", air, none)
 
 	tenfold := newEditor(b, display, size{systems: 200, components: 100}).inSandbox(sandbox)
 	within("Function edit, with ten times the code in the package", tenfold.body, "the small game", small.body, 1.5)

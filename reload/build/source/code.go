@@ -41,11 +41,12 @@ type code struct {
 // walker finds the names that a declaration uses, following Go's rules of scope.
 type walker struct {
 	*reader
-	decl    *decl
-	code    *code
-	generic bool
-	scope   []local
-	open    []openLiteral
+	decl      *decl
+	code      *code
+	generic   bool
+	scope     []local
+	open      []openLiteral
+	transient []ast.Expr
 }
 
 type local struct {
@@ -193,7 +194,7 @@ func (w *walker) literal(f *ast.FuncLit) {
 	w.open = append(w.open, openLiteral{len(w.literals), len(w.scope)})
 	// Generic code captures its type arguments.
 	w.literals = append(w.literals, manifest.Literal{File: filepath.ToSlash(at.Filename), Line: at.Line, Decl: w.decl.name,
-		Signature: strings.Join(signature, " "), Hash: w.hash(f), Captures: w.generic})
+		Signature: strings.Join(signature, " "), Hash: w.hash(f), Captures: w.generic, Transient: w.code.role != spawned && slices.Contains(w.transient, ast.Expr(f))})
 	w.function(nil, f.Type, f.Body)
 	w.open = w.open[:len(w.open)-1]
 }
@@ -211,6 +212,8 @@ func (w *walker) assign(operator token.Token, targets ...ast.Expr) {
 
 func (w *walker) call(n *ast.CallExpr) (descend bool) {
 	switch callee := n.Fun.(type) {
+	case *ast.FuncLit:
+		w.transient = append(w.transient, callee)
 	case *ast.Ident:
 		if w.lookUp(callee.Name) == nil {
 			w.code.calls = append(w.code.calls, ref{name: callee.Name})
@@ -228,6 +231,9 @@ func (w *walker) call(n *ast.CallExpr) (descend bool) {
 		w.code.touches = w.appendVariable(w.code.touches, callee.X)
 		if receiver != nil && w.lookUp(receiver.Name) == nil {
 			w.code.calls = append(w.code.calls, ref{receiver.Name, callee.Sel.Name})
+			if w.keepsNoFuncs(receiver.Name) && (strings.HasSuffix(callee.Sel.Name, "Func") || receiver.Name == "sort") {
+				w.transient = append(w.transient, n.Args...)
+			}
 			if receiver.Name == w.importName(MoltPath) && callee.Sel.Name == "Assets" && len(n.Args) == 1 {
 				w.code.assets = w.appendVariable(w.code.assets, n.Args[0])
 			}
@@ -239,6 +245,12 @@ func (w *walker) call(n *ast.CallExpr) (descend bool) {
 		}
 	}
 	return true
+}
+
+// keepsNoFuncs reports whether a name is that of a package whose functions only call the functions that they are given.
+func (f *File) keepsNoFuncs(name string) bool {
+	return slices.Contains([]string{"slices", "maps", "sort", "strings", "bytes"}, name) &&
+		slices.ContainsFunc(f.Imports, func(i Import) bool { return i.Path == name && i.Name == "" })
 }
 
 // appCall sorts what is handed to an App by when it runs. An argument that is worked out by a call runs now.

@@ -55,6 +55,9 @@ func Open(goroot, version, program string, game map[string]Archive, others map[s
 	for _, u := range changed {
 		b.learn(u.File)
 	}
+	if f := b.library("text/template"); f != nil { // which Ebitengine uses, and for which the linker keeps all exported methods
+		b.learn(f)
+	}
 	for _, needed := range []string{"runtime", patch.Path} { // by nearly every patch
 		if f := b.library(needed); f != nil {
 			f.Lookup("")

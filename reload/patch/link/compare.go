@@ -16,7 +16,7 @@ import (
 type running struct {
 	symbol      *object.Symbol // only while it is being compared
 	code, lines uint64         // hashes
-	sources     []string
+	file        string
 	line        int
 
 	closure   bool // its name is a number within another function, and its captures are laid out by that one
@@ -30,10 +30,7 @@ type extent struct{ from, to uint64 }
 
 // detached returns r without the references that would keep its object file in memory.
 func (r *running) detached() *running {
-	r.symbol = nil
-	for i, path := range r.sources {
-		r.sources[i] = strings.Clone(path)
-	}
+	r.symbol, r.file = nil, strings.Clone(r.file)
 	return r
 }
 
@@ -44,7 +41,7 @@ var (
 )
 
 // describe lists the functions of a file that could be called again.
-func describe(f unit) (funcs []*running) {
+func describe(f unit, literals manifest.Literals) (funcs []*running) {
 	hashes, onStack, onHeap := hasher{}, map[string]bool{}, map[string]bool{}
 	for i := range f.Defined {
 		s := &f.Defined[i]
@@ -72,7 +69,7 @@ func describe(f unit) (funcs []*running) {
 		last := name[strings.LastIndexAny(name, ".-")+1:]
 		if r.closure = closureName.MatchString(last) && name[:len(name)-len(last)] != packageOf(name)+"."; r.closure {
 			r.static = f.Lookup(name+"·f") != nil
-			r.mayBeKept = literalName.MatchString(last) && (r.static || onHeap[name] || !onStack[name])
+			r.mayBeKept = literalName.MatchString(last) && (r.static || onHeap[name] || !onStack[name]) && !literals.Transient(r.file, r.line)
 		}
 	}
 	return funcs
@@ -86,7 +83,7 @@ func (l *Linker) compare(changed []unit, c Change) (replaced []*object.Symbol, g
 		if err := l.checkShapes(f.File); err != nil {
 			return nil, nil, err
 		}
-		for _, now := range describe(f) {
+		for _, now := range describe(f, c.After) {
 			if name := now.symbol.Name; next[name] == nil {
 				next[name], order = now, append(order, now)
 			}
@@ -151,13 +148,9 @@ func liesWithin(closure string, among func(name string) bool) bool {
 
 // sameLiteral reports whether two closures of one name come from one literal of the source, before and after the edit.
 func sameLiteral(old, now *running, before, after manifest.Literals) bool {
-	for _, file := range old.sources {
-		if was, ok := before.At(file, old.line); ok {
-			is, ok := after.Follow(was)
-			return ok && is.Line == now.line && slices.Contains(now.sources, is.File)
-		}
-	}
-	return false
+	was, found := before.At(old.file, old.line)
+	is, follows := after.Follow(was)
+	return found && follows && is.File == now.file && is.Line == now.line
 }
 
 // loaded records that the process has a function's new code.
@@ -182,7 +175,7 @@ func (l *Linker) describeOne(s *object.Symbol) *running {
 		if u.File != s.File {
 			continue
 		}
-		for _, r := range describe(u) {
+		for _, r := range describe(u, nil) {
 			if l.described[r.symbol.Name] == nil {
 				l.described[r.symbol.Name] = r
 			}
@@ -239,7 +232,7 @@ func (h hasher) function(s *object.Symbol, relocs []object.Reloc) *running {
 	for _, call := range f.Inlined {
 		lines.WriteString(call.Callee.Name)
 	}
-	return &running{symbol: s, code: code.Sum64(), lines: lines.Sum64(), sources: f.Sources, line: f.StartLine}
+	return &running{symbol: s, code: code.Sum64(), lines: lines.Sum64(), file: f.File, line: f.StartLine}
 }
 
 func (h hasher) content(s *object.Symbol, relocs []object.Reloc) uint64 {

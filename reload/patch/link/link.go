@@ -57,27 +57,27 @@ func (l *Linker) attempt(work func() error) (err error) {
 	return work()
 }
 
-// Prepare describes the code that the process starts with. It must precede Link.
-func (l *Linker) Prepare() error {
+// Prepare describes the code that the process starts with, given its function literals. It must precede Link.
+func (l *Linker) Prepare(literals manifest.Literals) error {
 	return l.attempt(func() error {
 		l.known = map[string]*running{}
 		for _, u := range l.game {
 			if err := l.checkShapes(u.File); err != nil {
 				return err
 			}
-			l.adopt(u)
+			l.adopt(u, literals)
 		}
 		for _, u := range l.game {
 			if u.rest != nil {
-				l.adopt(unit{File: u.rest})
+				l.adopt(unit{File: u.rest}, nil)
 			}
 		}
 		return nil
 	})
 }
 
-func (l *Linker) adopt(u unit) {
-	for _, now := range describe(u) {
+func (l *Linker) adopt(u unit, literals manifest.Literals) {
+	for _, now := range describe(u, literals) {
 		if s := now.symbol; l.known[s.Name] == nil && l.address(s) != 0 {
 			now.copies = []extent{{l.address(s), l.address(s) + uint64(s.Size)}}
 			l.known[strings.Clone(s.Name)] = now.detached()

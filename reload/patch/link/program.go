@@ -57,7 +57,8 @@ func (p *program) selfTest() error {
 		}
 	}
 	p.types = p.bytes(p.field("types", 0), p.field("etypes", 0)-p.field("types", 0))
-	if p.types == nil || p.field("hasmain", 0) != 1 || p.field("next", 0) != 0 || p.initSlot("main") == 0 {
+	tasks, _ := p.initTasks()
+	if p.types == nil || p.field("hasmain", 0) != 1 || p.field("next", 0) != 0 || !slices.Contains(tasks, p.address(initTask("main"))) {
 		return errors.New("the program is not laid out as expected")
 	}
 	return nil
@@ -85,15 +86,13 @@ func (p *program) field(name string, word uint64) uint64 {
 	return p.word(p.address(firstModule) + p.module[name] + 8*word)
 }
 
-// initSlot returns where the runtime's list of what to initialise has a package, or zero.
-func (p *program) initSlot(pkg string) uint64 {
-	list, task := p.field("inittasks", 0), p.address(initTask(pkg))
+// initTasks returns the runtime's list of what to initialise, and its address.
+func (p *program) initTasks() (tasks []uint64, at uint64) {
+	at = p.field("inittasks", 0)
 	for i := range min(p.field("inittasks", 1), 1<<16) {
-		if p.word(list+8*i) == task && task != 0 {
-			return list + 8*i
-		}
+		tasks = append(tasks, p.word(at+8*i))
 	}
-	return 0
+	return tasks, at
 }
 
 func initTask(pkg string) string { return object.Prefix(pkg) + "..inittask" }

@@ -1,7 +1,7 @@
 package link
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,16 +17,9 @@ func (b *Base) Relink(replaced map[string]Archive) (p *patch.Patch, l *Linker, e
 		if _, err := l.read(l.game, replaced); err != nil {
 			return err
 		}
-		var packages []string
-		for pkg := range replaced {
-			packages, l.replaced = append(packages, pkg), append(l.replaced, object.Prefix(pkg)+".")
-		}
-		slices.Sort(packages)
 		roots := []*object.Symbol{l.game["main"].Lookup("main.main")}
-		for _, pkg := range packages {
-			if roots = append(roots, l.game[pkg].Lookup(initTask(pkg))); slices.Contains(roots, nil) || b.program.initSlot(pkg) == 0 {
-				return fmt.Errorf("package %s is not initialised as expected", pkg)
-			}
+		for _, pkg := range slices.Sorted(maps.Keys(replaced)) {
+			roots, l.replaced = append(roots, l.game[pkg].Lookup(initTask(pkg))), append(l.replaced, object.Prefix(pkg)+".")
 		}
 		img := newImage(l)
 		if err := img.build(roots); err != nil {
@@ -34,12 +27,33 @@ func (b *Base) Relink(replaced map[string]Archive) (p *patch.Patch, l *Linker, e
 		}
 		p = &img.patch
 		p.Jumps = []patch.Store{{At: b.program.address("main.main"), Value: img.at[roots[0]]}}
-		for i, pkg := range packages {
-			p.Links = append(p.Links, patch.Store{At: b.program.initSlot(pkg), Value: img.at[roots[1+i]]})
-		}
+		p.Links = append(p.Links, l.initOrder()...)
 		return nil
 	})
 	return p, l, err
+}
+
+// initOrder rewrites the list of what to initialise. The game's packages go last, since they may import more than they did.
+func (l *Linker) initOrder() (stores []patch.Store) {
+	now := map[uint64]uint64{}
+	for pkg := range l.game {
+		now[l.program.address(initTask(pkg))] = l.address(&object.Symbol{Name: initTask(pkg)})
+	}
+	before, at := l.program.initTasks()
+	var libraries, game []uint64
+	for _, task := range before {
+		if now[task] != 0 {
+			game = append(game, now[task])
+		} else {
+			libraries = append(libraries, task)
+		}
+	}
+	for i, task := range append(libraries, game...) {
+		if task != before[i] {
+			stores = append(stores, patch.Store{At: at + 8*uint64(i), Value: task})
+		}
+	}
+	return stores
 }
 
 // isReplaced reports whether the program's symbol of a name, if it has one, may be out of date.

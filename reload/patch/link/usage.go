@@ -116,13 +116,60 @@ func (l *Linker) checkUse(s *object.Symbol, r object.Reloc) error {
 			}
 			if parts, methods := parts(l.definition(t)); !methods || !linked {
 				queue = append(queue, parts...)
-			} else if !l.marked(t.Name) {
+			} else if l.marked(t.Name) {
+				continue
+			} else if l.hasItsMethods(t) {
+				queue = append(queue, parts...)
+			} else {
 				return fmt.Errorf("%s is the first to put a %s in an interface", short(s.Name), short(t.Name))
 			}
 		}
 	}
 	return nil
 }
+
+// hasItsMethods reports whether the program's descriptor of a type has every method that an interface could ask for.
+// An unexported one can only be asked for by its own package.
+func (l *Linker) hasItsMethods(t *object.Symbol) bool {
+	const dropped = 1<<32 - 1
+	def := l.definition(t)
+	if def == nil {
+		return false
+	}
+	relocs := def.Relocs()
+	for i, r := range relocs {
+		// A method is its name, and then the offsets of its type and of its code for interfaces and for reflection.
+		if r.Type != object.MethodOffset || !isType(r.To.Name) {
+			continue
+		}
+		offsets, name := l.program.bytes(l.address(t)+uint64(r.Offset), 12), relocs[i-1].To
+		if le.Uint32(offsets) != dropped && le.Uint32(offsets[4:]) != dropped && le.Uint32(offsets[8:]) != dropped {
+			continue
+		}
+		if own := l.library(packageOf(t.Name)); isExported(name) || len(name.Relocs()) > 0 || own == nil || l.asksFor(own, name) {
+			return false
+		}
+	}
+	return true
+}
+
+// asksFor reports whether any code in a file calls a method of some name through an interface.
+func (l *Linker) asksFor(f *object.File, name *object.Symbol) bool {
+	for i := range f.Defined {
+		for _, r := range f.Defined[i].Relocs() {
+			if r.Type == object.UsesMethod && l.methodName(r).Name == name.Name {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (l *Linker) methodName(call object.Reloc) *object.Symbol {
+	return relocAt(l.definition(call.To).Relocs(), int(call.Add)).To
+}
+
+func isExported(name *object.Symbol) bool { return name.Data()[0]&1 != 0 }
 
 // hasKept reports whether all types that are in interfaces have a method that is called through one, if they declare it.
 func (l *Linker) hasKept(call object.Reloc) bool {
@@ -132,9 +179,8 @@ func (l *Linker) hasKept(call object.Reloc) bool {
 		return l.usage.reflective && token.IsExported(useOf(call).of) || l.usage.methods[useOf(call)]
 	}
 	// An unexported method is declared in its interface's package, unless that embeds another's.
-	const exported = 1
-	name := relocAt(l.definition(call.To).Relocs(), int(call.Add)).To
-	if name.Data()[0]&exported != 0 {
+	name := l.methodName(call)
+	if isExported(name) {
 		return l.usage.reflective
 	}
 	return l.isReplaced(call.To) && len(name.Relocs()) == 0

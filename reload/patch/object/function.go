@@ -1,9 +1,12 @@
 package object
 
+import "encoding/binary"
+
 // Function is what the runtime needs to know of a function besides its code.
 type Function struct {
 	Args      uint32
 	ID, Flags uint8
+	File      string
 	StartLine int
 	Sources   []string // the files that its code comes from
 	Inlined   []Inlined
@@ -39,6 +42,9 @@ func (s *Symbol) Function() (f Function) {
 		case inlineIndexes:
 			f.InlineIndexes = to
 		}
+	}
+	if first, n := binary.Varint(f.Files.Data()); n > 0 { // the table's first step, from -1
+		f.File = s.File.Sources[first-1]
 	}
 	return f
 }
