@@ -33,7 +33,8 @@ func Size(width, height int) Option {
 	}
 }
 
-// Assets gives a shipped game its files, usually an embed.FS. Without it they are read from the working directory.
+// Assets gives a game that is built with "go build" its files, usually an embed.FS. Without it they are read from
+// the working directory. "sandbox build" needs none.
 // The sandbox always reads the game's folder, so that edits show.
 func Assets(files fs.FS) Option { return func(o *scene.Options) { o.Files = files } }
 
@@ -50,7 +51,7 @@ func Run(game func(*scene.App), options ...Option) {
 	for _, option := range options {
 		option(&o)
 	}
-	if err := run(game, o); err != nil {
+	if err := runAsBuilt(game, o); err != nil {
 		fmt.Fprintln(os.Stderr, "molt:", err)
 		os.Exit(1)
 	}

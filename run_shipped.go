@@ -27,13 +27,14 @@ func run(game func(*scene.App), o scene.Options) error {
 	return loop.err
 }
 
-func (l *shipped) Update() {
+func (l *shipped) Update(devices scene.Devices) {
 	if !l.started { // within the loop, as in the sandbox, so that Load systems can read pixels
 		if l.started, l.err = true, l.Start(0); l.err != nil {
 			return
 		}
 	}
 	l.window.Sync(l.Scene().Window())
+	*l.Scene().Devices() = devices
 	l.Scene().Step(1)
 }
 

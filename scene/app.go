@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"reflect"
+	"runtime"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/molt-engine/molt/ecs"
@@ -17,10 +20,11 @@ type App struct{ engine unsafe.Pointer }
 // Stage says when a system runs.
 type Stage int
 
-// The stages. A tick is Update, Physics, Late, and then the deletes.
+// The stages. A tick is Input, the OnUpdate methods, Update, Physics, Late, and then the deletes.
 const (
 	Load    Stage = iota // once in every process, when its state is in: the place to make images
 	Start                // once for each scene that opens, and never because of a reload
+	Input                // every tick, even while paused: the place to read devices
 	Update               // every tick
 	Physics              // every tick
 	Late                 // every tick
@@ -32,6 +36,22 @@ type Systems struct {
 	list        []func(*Scene)
 	conditions  []func(*Scene) bool
 	whilePaused bool
+	last        bool
+}
+
+// Use calls each plugin, unless it is a named function that has been used already. So plugins can use the plugins that they need.
+//
+//go:noinline
+func (a *App) Use(plugins ...func(*App)) {
+	g := engineAt(a.engine)
+	for _, plugin := range plugins {
+		code := reflect.ValueOf(plugin).Pointer()
+		name := runtime.FuncForPC(code).Name()
+		if isClosure := strings.Contains(name, ".func") || strings.HasSuffix(name, "-fm"); isClosure || !g.plugins[code] {
+			g.plugins[code] = true
+			plugin(a)
+		}
+	}
 }
 
 // Register declares component types. Each value is its type's default, which fills
@@ -85,6 +105,12 @@ func (a *App) Add(stage Stage, systems ...func(*Scene)) *Systems {
 	g, added := engineAt(a.engine), &Systems{list: slices.Clone(systems)}
 	g.stages[stage] = append(g.stages[stage], added)
 	return added
+}
+
+// Last makes the systems run after the others of their stage, whenever those are added, as a plugin's may have to.
+func (s *Systems) Last() *Systems {
+	s.last = true
+	return s
 }
 
 // When makes the systems run only if the condition holds, such as [InState]. It is asked before each of them.

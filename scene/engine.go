@@ -3,9 +3,12 @@ package scene
 import (
 	"context"
 	"math/rand/v2"
+	"time"
 	"unsafe"
 
+	"github.com/molt-engine/molt/assets"
 	"github.com/molt-engine/molt/ecs"
+	"github.com/molt-engine/molt/internal/scenefile"
 	"github.com/molt-engine/molt/internal/store"
 )
 
@@ -28,7 +31,11 @@ type engine struct {
 	cancel     context.CancelFunc // of the workers
 	behaviours behaviours
 	placements placements
-	files      files
+	files      sceneFiles
+	assets     *assets.Library
+	locals     map[any]any
+	plugins    map[uintptr]bool
+	timer      func(system func(*Scene), took time.Duration)
 
 	clock     *clock
 	sources   *sources
@@ -44,14 +51,17 @@ func engineAt(p unsafe.Pointer) *engine { return (*engine)(p) }
 
 func newEngine(o Options) *engine {
 	w := ecs.NewWorld()
-	g := &engine{options: o, world: w, store: store.Of((*store.Handle)(w)), tickRate: 60, renamed: map[string]any{}}
+	g := &engine{options: o, world: w, store: store.Of((*store.Handle)(w)), tickRate: 60, renamed: map[string]any{},
+		locals: map[any]any{}, plugins: map[uintptr]bool{}}
 	g.scene, g.app = &Scene{w, unsafe.Pointer(g)}, &App{unsafe.Pointer(g)}
 	w.Register(Transform{}, Camera{}, Name(""), Tags(nil), Disabled{}, Keep{}, family{}, origin{})
-	w.RegisterResource(clock{}, dice{}, cameras{}, lifecycle{}, sources{}, parking{}, o.Window)
+	w.RegisterResource(clock{}, dice{}, cameras{}, lifecycle{}, sources{}, parking{}, Devices{}, o.Window)
 	g.clock, g.sources, g.parking = ecs.Resource[clock](w), ecs.Resource[sources](w), ecs.Resource[parking](w)
 	g.files.mounted = mounts{o.Files}
 	g.files.library.Files = &g.files.mounted
+	g.assets = assets.NewLibrary(&g.files.mounted, o.Cache, g.warn)
 	g.random = rand.New(&ecs.Resource[dice](w).PCG)
+	*Local[scenefile.Access](g.scene) = g.access()
 	g.observeFamilies()
 	g.observeCameras()
 	g.observeActivity()
@@ -63,10 +73,10 @@ type dice struct{ PCG rand.PCG }
 
 func (g *engine) run(stage Stage, paused bool) {
 	for _, group := range g.stages[stage] {
-		if paused && !group.whilePaused {
+		if paused && !group.whilePaused && stage != Input {
 			continue
 		}
-		g.store.SkipKept = group.whilePaused || stage == Draw
+		g.store.SkipKept = group.whilePaused || stage == Draw || stage == Input
 	systems:
 		for _, system := range group.list {
 			for _, holds := range group.conditions {
@@ -74,7 +84,13 @@ func (g *engine) run(stage Stage, paused bool) {
 					continue systems
 				}
 			}
-			system(g.scene)
+			if g.timer == nil {
+				system(g.scene)
+			} else {
+				start := time.Now()
+				system(g.scene)
+				g.timer(system, time.Since(start))
+			}
 		}
 	}
 	g.store.SkipKept = false

@@ -268,7 +268,7 @@ func TestSpawnPrefab(t *testing.T) {
 	equal(t, scenetest.Warnings(s), []string{"seeker.prefab.yaml:1:47: /Nobody must mean one object when the prefab is spawned, and the scene has 0; the reference is left empty"})
 
 	missing := s.SpawnPrefab("later.prefab.yaml", Coin{})
-	equal(t, scenetest.Warnings(s), []string{"there is no file later.prefab.yaml"})
+	equal(t, scenetest.Warnings(s), []string{"there is no file later.prefab.yaml; did you mean seeker.prefab.yaml?"})
 	equal(t, scenetest.Edit(s, "later.prefab.yaml", gun), nil)
 	scenetest.Expect(s, missing, Health{100, 5})
 	equal(t, s.Path(scenetest.Get[Aim](s, missing).Target), "Gun/Muzzle")

@@ -174,3 +174,8 @@ func InDescendants[T any](s *Scene, e ecs.Entity) (ecs.Entity, *T) {
 	}
 	return ecs.Entity{}, nil
 }
+
+// InTrees reports whether a chunk's objects may have parents. If not, their Transforms are their world transforms.
+//
+//go:noinline
+func InTrees(c ecs.Chunk) bool { return ecs.Column[family](c) != nil }

@@ -9,11 +9,15 @@ import (
 	"github.com/molt-engine/molt/internal/scenefile"
 )
 
-// FilesChanged looks at every scene and prefab file that has been used, and reports whether any differs from
+// FilesChanged looks at every scene file and asset that has been used, and reports whether any differs from
 // when it last looked. Any goroutine may call it, so that the game does not wait for the reading and parsing.
 //
 //go:noinline
-func (r *Runner) FilesChanged() bool { return engineAt(r.engine).files.library.Reread() }
+func (r *Runner) FilesChanged() bool {
+	g := engineAt(r.engine)
+	scenes := g.files.library.Reread()
+	return g.assets.Reread() || scenes
+}
 
 // FollowFiles applies the edits that [Runner.FilesChanged] has found, and returns the files that they were in. Objects
 // stay with the last good version of a file that is broken. The error lists all faults. Call it between ticks.
@@ -22,7 +26,8 @@ func (r *Runner) FilesChanged() bool { return engineAt(r.engine).files.library.R
 func (r *Runner) FollowFiles() (edited []string, err error) {
 	g := engineAt(r.engine)
 	clear(g.files.warned)
-	var faults fault.List
+	edited, err = g.assets.Follow()
+	faults := fault.Of(err)
 	for i := range int32(len(g.sources.List)) {
 		from := g.sources.List[i]
 		if !g.outdated(&from) {

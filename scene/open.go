@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/molt-engine/molt/ecs"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/scenefile"
 )
 
@@ -54,7 +55,7 @@ func (s *Scene) Opened() string { return engineAt(s.engine).sources.Open }
 //
 //go:noinline
 func InScene(path string) func(*Scene) bool {
-	path, _ = scenefile.CleanPath(path)
+	path, _ = files.Clean(path)
 	return func(s *Scene) bool { return s.Opened() == path }
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/molt-engine/molt/ecs"
 	"github.com/molt-engine/molt/internal/fault"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/scenefile"
 	"github.com/molt-engine/molt/internal/store"
 	"github.com/molt-engine/molt/internal/value"
@@ -43,7 +44,7 @@ func (g *engine) prefabSource(name string, components []any) int32 {
 			return i
 		}
 	}
-	path, err := scenefile.CleanPath(name)
+	path, err := files.Clean(name)
 	if err != nil || !scenefile.IsPrefab(path) {
 		panic(fmt.Sprintf("scene: SpawnPrefab takes the path of a *.prefab.yaml file within the game's folder, not %q", name))
 	}

@@ -6,8 +6,11 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"slices"
+	"time"
 	"unsafe"
 
+	"github.com/molt-engine/molt/assets"
 	"github.com/molt-engine/molt/ecs"
 	"github.com/molt-engine/molt/internal/scenefile"
 )
@@ -18,12 +21,13 @@ type Runner struct{ engine unsafe.Pointer }
 
 // Options configures a [Runner]. The zero value works.
 type Options struct {
-	Window Window      // DefaultWindow, if zero
-	Files  fs.FS       // the game's folder; the working directory, if nil
-	Scene  string      // opened in place of the game's first
-	Saves  string      // the folder of save files; a relative one is within the user's configuration
-	Warn   func(error) // is told of faults that no call returns; they go to standard error, if nil
-	Live   bool        // files are about to be edited: keep them parsed, and warn of all their faults
+	Window Window       // DefaultWindow, if zero
+	Files  fs.FS        // the game's folder; the working directory, if nil
+	Scene  string       // opened in place of the game's first
+	Saves  string       // the folder of save files; a relative one is within the user's configuration
+	Warn   func(error)  // is told of faults that no call returns; they go to standard error, if nil
+	Cache  assets.Cache // optional
+	Live   bool         // files are about to be edited: keep them parsed, and warn of all their faults
 }
 
 // NewRunner calls the game functions, and runs no system yet.
@@ -38,7 +42,11 @@ func NewRunner(o Options, games ...func(*App)) *Runner {
 	}
 	g := newEngine(o)
 	for _, game := range games {
-		game(g.app)
+		g.app.Use(game)
+	}
+	for stage, groups := range g.stages {
+		last := slices.DeleteFunc(slices.Clone(groups), func(s *Systems) bool { return !s.last })
+		g.stages[stage] = append(slices.DeleteFunc(groups, func(s *Systems) bool { return s.last }), last...)
 	}
 	return &Runner{unsafe.Pointer(g)}
 }
@@ -113,3 +121,10 @@ func (r *Runner) Draw(surface any) {
 //
 //go:noinline
 func (r *Runner) Done() bool { return engineAt(r.engine).quit }
+
+// TimeSystems has a function told how long each call of a system takes, or with nil, no longer.
+//
+//go:noinline
+func (r *Runner) TimeSystems(note func(system func(*Scene), took time.Duration)) {
+	engineAt(r.engine).timer = note
+}

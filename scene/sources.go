@@ -11,6 +11,7 @@ import (
 
 	"github.com/molt-engine/molt/ecs"
 	"github.com/molt-engine/molt/internal/fault"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/scenefile"
 	"github.com/molt-engine/molt/internal/store"
 )
@@ -44,8 +45,8 @@ type wholeScene struct {
 	Root     ecs.Entity
 }
 
-// files is what the process has made of scene files so far.
-type files struct {
+// sceneFiles is what the process has made of scene files so far.
+type sceneFiles struct {
 	library   scenefile.Library
 	mounted   mounts
 	types     *scenefile.Types
@@ -53,6 +54,7 @@ type files struct {
 	described []*scenefile.Kind
 	templates map[int32]*scenefile.Template // by source
 	prefabs   map[string][]int32            // sources, by path as the game spells it
+	offsets   map[string]scenefile.Offset
 	warned    map[string]bool
 	cast      cast
 }
@@ -61,15 +63,25 @@ type files struct {
 type mounts []fs.FS
 
 func (m *mounts) Open(name string) (f fs.File, err error) {
-	for _, files := range slices.Backward(*m) {
-		if f, err = files.Open(name); !errors.Is(err, fs.ErrNotExist) {
+	for _, mounted := range slices.Backward(*m) {
+		if f, err = mounted.Open(name); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
 	return f, err
 }
 
-func (f *files) forgetTemplates() {
+// ReadDir lists a folder of all of them.
+func (m *mounts) ReadDir(name string) (all []fs.DirEntry, _ error) {
+	for _, mounted := range slices.Backward(*m) {
+		entries, _ := fs.ReadDir(mounted, name)
+		all = append(all, entries...)
+	}
+	slices.SortStableFunc(all, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return slices.CompactFunc(all, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }), nil
+}
+
+func (f *sceneFiles) forgetTemplates() {
 	f.templates, f.prefabs = map[int32]*scenefile.Template{}, map[string][]int32{}
 }
 
@@ -78,7 +90,7 @@ func (g *engine) fileTypes() *scenefile.Types {
 	f := &g.files
 	if len(f.kinds) != len(g.store.Components) {
 		f.forgetTemplates()
-		f.kinds = g.world.Kinds()
+		f.kinds, f.offsets = g.world.Kinds(), map[string]scenefile.Offset{}
 		f.types, f.described = g.describeTypes()
 	}
 	return f.types
@@ -108,6 +120,20 @@ func (g *engine) describeTypes() (_ *scenefile.Types, byID []*scenefile.Kind) {
 
 func isMolts(t reflect.Type) bool {
 	return t.PkgPath() == reflect.TypeFor[Scene]().PkgPath() || strings.HasPrefix(t.PkgPath(), "github.com/molt-engine/molt/components/")
+}
+
+func (g *engine) access() scenefile.Access {
+	return scenefile.Access{Library: &g.files.library, Types: g.fileTypes,
+		Kinds: func() ([]ecs.Kind, []*scenefile.Kind) {
+			g.fileTypes()
+			return g.files.kinds, g.files.described
+		},
+		Origin: func(e ecs.Entity) (*scenefile.Template, int) {
+			if o := ecs.Get[origin](g.world, e); o != nil && len(g.sources.List[o.Source].Texts) > 0 {
+				return g.template(o.Source), int(o.Object)
+			}
+			return nil, 0
+		}}
 }
 
 // template returns what a source's objects were made from.
@@ -150,7 +176,7 @@ func (g *engine) sourceFor(path string, overridden []any) (int32, fault.List) {
 
 // readScene returns the template of a scene file, which an error leaves without a trace.
 func (g *engine) readScene(name string) (int32, *scenefile.Template, error) {
-	path, err := scenefile.CleanPath(name)
+	path, err := files.Clean(name)
 	if err == nil && scenefile.IsPrefab(path) {
 		err = fmt.Errorf("%s is a prefab, not a scene; use SpawnPrefab", name)
 	}

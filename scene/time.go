@@ -53,6 +53,8 @@ func (g *engine) step() {
 	if g.clock.WasPaused = paused; !paused {
 		g.clock.Tick++
 		g.clock.Time += g.scene.Delta()
+	}
+	if g.run(Input, paused); !paused {
 		g.updateBehaviours()
 	}
 	for stage := Update; stage <= Late; stage++ {

@@ -155,3 +155,15 @@ func (s *Scene) ReadTransforms(read func()) {
 	}
 	read()
 }
+
+// SetWorldPosition moves e, which must have a Transform, to a point of the world.
+//
+//go:noinline
+func (s *Scene) SetWorldPosition(e ecs.Entity, at Vec) {
+	if parent := s.Parent(e); !parent.IsZero() {
+		inverse, _ := s.WorldTransform(parent).Inverse()
+		at = inverse.Point(at)
+	}
+	t := ecs.Get[Transform](s.World, e)
+	t.X, t.Y = at.X, at.Y
+}

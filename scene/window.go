@@ -13,6 +13,8 @@ type Window struct {
 
 	// The size of the image that Draw systems get, which is scaled to fit. Zero makes it the window's.
 	ScreenWidth, ScreenHeight int
+
+	Room Vec // read only: the size that the game has on the player's screen, which in fullscreen is not the window's
 }
 
 // Cursor is what the mouse pointer does over the window.
@@ -51,4 +53,14 @@ func follow[T comparable](field *T, before, after T) {
 	if before != after {
 		*field = after
 	}
+}
+
+// Screen returns the size of the image that Draw systems get.
+func (w *Window) Screen() Vec {
+	if w.ScreenWidth > 0 && w.ScreenHeight > 0 {
+		return Vec{float64(w.ScreenWidth), float64(w.ScreenHeight)}
+	} else if w.Room.X > 0 {
+		return w.Room
+	}
+	return Vec{float64(w.Width), float64(w.Height)}
 }

@@ -44,7 +44,8 @@ func freshResults(t *testing.T, m drive.Module, revisions []revision) []string {
 		calls += fmt.Sprintf("\tprintln(r%d.Show(r%[1]d.Keep()))\n", i)
 	}
 	m.Write("fresh/main.go", "package main\n"+imports+"func main() {\n"+calls+"}\n")
-	return strings.Split(execute(t, m.Dir, nil, "go", "run", "./fresh").succeeds().output, "\n")
+	execute(t, m.Dir, nil, "go", "build", "-o", "fresh.exe", "./fresh").succeeds()
+	return strings.Split(execute(t, m.Dir, nil, m.Path("fresh.exe")).succeeds().output, "\n")
 }
 
 // compareWithFresh saves one revision after another in a running game, and returns how many were patched in.

@@ -11,9 +11,9 @@ import (
 const module = "github.com/molt-engine/molt"
 
 // layers is the packages in order: each imports only those before it. One that ends in "/" stands for all below it.
-var layers = strings.Fields(`reload reload/patch reload/manifest internal/fault assets internal/schema internal/value internal/store ecs
-	internal/snapshot internal/scenefile scene internal/scenestate scene/save scene/scenetest components/
-	reload/wire reload/patch/ reload/guest reload/watch reload/build/ reload/build reload/host . cmd/ examples/ tests/ tests`)
+var layers = strings.Fields(`reload reload/patch reload/manifest internal/fault internal/files internal/release assets internal/mixer internal/schema internal/value internal/store ecs
+	internal/snapshot internal/scenefile scene internal/probe internal/stretch internal/scenestate scene/save scene/scenetest components/
+	reload/wire reload/patch/ reload/inspect reload/guest reload/watch reload/build/ reload/build reload/host . cmd/ examples/ tests/ tests`)
 
 // owners says which package alone may import a library.
 var owners = map[string]string{

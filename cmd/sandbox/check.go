@@ -8,9 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/molt-engine/molt/cmd/sandbox/internal/report"
 	"github.com/molt-engine/molt/internal/fault"
@@ -31,7 +28,7 @@ func check(ctx context.Context, args []string) (err error) {
 		found, faults, err := h.Check(ctx)
 		if err == nil && *fix && len(found.Fixed) > 0 {
 			for _, name := range slices.Sorted(maps.Keys(found.Fixed)) {
-				if err := replaceFile(filepath.Join(o.Dir, name), found.Fixed[name]); err != nil {
+				if err := host.WriteFile(filepath.Join(o.Dir, name), found.Fixed[name]); err != nil {
 					return err
 				}
 				fmt.Println("rewrote", filepath.Join(o.Dir, name))
@@ -54,15 +51,6 @@ func check(ctx context.Context, args []string) (err error) {
 		fmt.Printf("no faults; files checked: %d\n", found.Files)
 		return nil
 	})
-}
-
-// replaceFile writes in one step, and through a link.
-func replaceFile(path, text string) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, strings.NewReader(text))
 }
 
 // printFaults gives paths that lead to the files from the working directory, as editors need them.

@@ -16,12 +16,15 @@ const usage = `sandbox runs a molt game, and reloads it whenever a file is saved
 Usage:
   sandbox run [flags] [DIR]   build the main package in DIR and play it
   sandbox check [-fix] [DIR]  check the scene files against the game's types
+  sandbox test [-watch] [DIR] run the game's tests
+  sandbox build [flags] [DIR] make the file to ship
+  sandbox ctl OPERATION ...   look at a running game, and drive it
   sandbox new DIR             write a small game, as its own module
 
 "sandbox COMMAND -h" lists a command's flags.
 `
 
-var commands = map[string]func(ctx context.Context, args []string) error{"run": run, "check": check, "new": newGame}
+var commands = map[string]func(ctx context.Context, args []string) error{"run": run, "check": check, "new": newGame, "test": test, "build": ship, "ctl": ctl}
 
 // exitStatus ends the command without a message: that has been given.
 type exitStatus int

@@ -6,12 +6,13 @@ import (
 
 	"github.com/molt-engine/molt/cmd/sandbox/internal/report"
 	"github.com/molt-engine/molt/cmd/sandbox/internal/window"
+	"github.com/molt-engine/molt/components/canvas"
 	"github.com/molt-engine/molt/reload/host"
 	"github.com/molt-engine/molt/reload/wire"
 )
 
 func run(ctx context.Context, args []string) (err error) {
-	flags := newFlags("run [flags] [DIR]", "Builds the main package in DIR, plays it there, and reloads it on every save. F5 restarts the scene.\n")
+	flags := newFlags("run [flags] [DIR]", "Builds the main package in DIR, plays it there, and reloads it on every save. F1 lists the keys.\n")
 	o := host.Options{Stdout: os.Stdout, Stderr: os.Stderr}
 	headless := flags.Bool("headless", false, "no window: tick in real time, and draw nothing")
 	level := flags.Int("log", 1, "0: only failures; 1: a line for each reload, and warnings; 2: also times and sizes")
@@ -26,12 +27,12 @@ func run(ctx context.Context, args []string) (err error) {
 		return misuse(flags, "-log is 0, 1 or 2")
 	}
 	printer := &report.Printer{Out: os.Stderr, Level: *level, JSON: *asJSON, Keys: !*headless}
-	o.Report, o.Progress = printer.Print, printer.Progress
+	o.Report, o.Progress, o.SetLog, o.Control = printer.Print, printer.Progress, printer.SetLevel, canvas.Control
 	var w *window.Window
 	if !*headless {
-		w = window.New()
-		o.Report = func(e wire.Event) { w.Overlay.Show(e); printer.Print(e) }
-		o.Progress = func(done, total int) { w.Overlay.Progress(done, total); printer.Progress(done, total) }
+		w = window.New(o.Dir)
+		o.Report = func(e wire.Event) { w.Panels.Show(e); printer.Print(e) }
+		o.Progress = func(done, total int) { w.Panels.Progress(done, total); printer.Progress(done, total) }
 	}
 	return withHost(ctx, o, func(h *host.Host) error {
 		if *headless {

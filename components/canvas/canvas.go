@@ -19,7 +19,7 @@ func Screen(s *scene.Scene) *ebiten.Image {
 // Loop is what a [Game] runs.
 type Loop interface {
 	Scene() *scene.Scene
-	Update() // runs one tick
+	Update(scene.Devices) // runs one tick
 	Draw(surface any)
 	Done() bool
 }
@@ -29,7 +29,7 @@ type Game struct{ Loop Loop }
 
 // Update runs one tick.
 func (g Game) Update() error {
-	if g.Loop.Update(); g.Loop.Done() {
+	if g.Loop.Update(ReadDevices(g.Loop.Scene().Window().Screen().X)); g.Loop.Done() {
 		return ebiten.Termination
 	}
 	ebiten.SetTPS(g.Loop.Scene().TickRate())
@@ -41,8 +41,7 @@ func (g Game) Draw(screen *ebiten.Image) { g.Loop.Draw(screen) }
 
 // Layout returns the size that the window resource asks for.
 func (g Game) Layout(outsideWidth, outsideHeight int) (width, height int) {
-	if w := g.Loop.Scene().Window(); w.ScreenWidth > 0 && w.ScreenHeight > 0 {
-		return w.ScreenWidth, w.ScreenHeight
-	}
-	return outsideWidth, outsideHeight
+	w := g.Loop.Scene().Window()
+	w.Room = scene.Vec{X: float64(outsideWidth), Y: float64(outsideHeight)}
+	return max(1, int(w.Screen().X)), max(1, int(w.Screen().Y))
 }

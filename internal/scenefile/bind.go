@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/molt-engine/molt/assets"
 	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/internal/schema"
 )
@@ -28,7 +29,7 @@ func (b *binder) bind(s *shape, v reflect.Value, n *node) {
 	switch {
 	case s.form == unwritable:
 		err = fmt.Errorf("a file cannot set a %s; set it in code", schema.Short(schema.NameOf(s.Type)))
-	case n.kind == null && (s.form == asString || s.form == asReference || s.form >= asList):
+	case n.kind == null && (s.form == asString || s.Type == reflect.TypeFor[assets.Handle]() || s.form == asReference || s.form >= asList):
 		v.SetZero()
 	case n.kind == null && s.form == asFields:
 	case s.form == asAnything:
@@ -57,7 +58,9 @@ func (b *binder) bind(s *shape, v reflect.Value, n *node) {
 	case s.form == asReference:
 		err = b.setReference(v, n)
 	case s.form == asText:
-		err = setText(s, v, n)
+		if err = setText(s, v, n); s.Type == reflect.TypeFor[assets.Handle]() && err == nil && !v.IsZero() {
+			b.Assets = append(b.Assets, Outside{b.position(n), fmt.Sprint(v)})
+		}
 	default:
 		err = setScalar(s, v, n)
 	}

@@ -1,11 +1,14 @@
 package scenefile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/molt-engine/molt/assets"
 	"github.com/molt-engine/molt/internal/fault"
+	"github.com/molt-engine/molt/internal/files"
 )
 
 // Fix replaces a former name in a file.
@@ -17,9 +20,19 @@ type Fix struct {
 // Check compiles the given files. It returns all their faults, and the text with today's names of each that has former ones.
 func (l *Library) Check(names []string, types *Types) (faults fault.List, fixed map[string]string) {
 	fixes, fixed := map[string][]Fix{}, map[string]string{}
+	missing := map[string]error{}
 	for _, name := range names {
 		t := l.Compile(name, nil, types, nil)
 		faults = append(faults, t.Faults...)
+		for _, a := range t.Assets {
+			if _, seen := missing[a.Path]; !seen {
+				_, err := files.Stat(l.Files, a.Path, assets.MaxSize)
+				missing[a.Path] = cmp.Or(err, files.CheckCase(l.Files, a.Path))
+			}
+			if err := missing[a.Path]; err != nil {
+				faults = append(faults, fault.Fault{File: a.File, Line: a.Line, Column: a.Column, Message: err.Error(), Minor: true})
+			}
+		}
 		for _, f := range t.Fixes {
 			fixes[f.File] = append(fixes[f.File], f)
 		}

@@ -2,14 +2,13 @@ package scenefile
 
 import (
 	"fmt"
-	"io/fs"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/molt-engine/molt/internal/fault"
+	"github.com/molt-engine/molt/internal/files"
 )
 
 // document is one file. It does not change once it has been parsed.
@@ -41,15 +40,6 @@ func IsPrefab(name string) bool { return hasEnding(name, ".prefab") }
 func hasEnding(name, kind string) bool {
 	name = strings.ToLower(name)
 	return strings.HasSuffix(name, kind+".yaml") || strings.HasSuffix(name, kind+".yml")
-}
-
-// CleanPath returns a path as an fs.FS needs it.
-func CleanPath(name string) (string, error) {
-	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	if !fs.ValidPath(clean) || strings.Contains(clean, ":") {
-		return "", fmt.Errorf("%s is outside the game's folder; paths are relative to that, and stay within it", name)
-	}
-	return clean, nil
 }
 
 // fold makes max_hp, maxHp and "Max HP" one word.
@@ -168,7 +158,7 @@ func (d *document) object(n *node, allowed []string) *declared {
 	}
 	if o.prefab != nil {
 		var err error
-		if o.prefabPath, err = CleanPath(o.prefab.text); err != nil {
+		if o.prefabPath, err = files.Clean(o.prefab.text); err != nil {
 			d.fail(o.prefab, "%v", err)
 		} else if !IsPrefab(o.prefabPath) {
 			d.fail(o.prefab, "%s is not a prefab, whose name ends in .prefab.yaml", o.prefab.text)

@@ -1,17 +1,12 @@
 package scenefile
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
-	"github.com/molt-engine/molt/internal/fault"
+	"github.com/molt-engine/molt/internal/files"
 )
 
 // Text is the content of a file.
@@ -27,11 +22,9 @@ type Library struct {
 }
 
 type reading struct {
-	text     string
-	err      error
-	size     int64
-	modified time.Time
-	settled  bool // it was read so long after it was modified that another write would show in the time
+	text  string
+	err   error
+	stamp files.Stamp
 }
 
 // Reread looks again at every file that has been asked for, and reports whether any has changed.
@@ -89,32 +82,20 @@ func (l *Library) remember(name string, r *reading) {
 }
 
 func (l *Library) load(name string, old *reading) *reading {
-	const coarsestClock = 2 * time.Second // of FAT
-	info, err := fs.Stat(l.Files, name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return &reading{err: fmt.Errorf("there is no file %s%s", name, l.suggestFile(name))}
-	case err != nil:
-		return &reading{err: err}
-	case info.Size() > MaxFileSize:
-		return &reading{err: fmt.Errorf("%s is larger than %d MB", name, MaxFileSize>>20)}
-	case old != nil && old.settled && old.size == info.Size() && old.modified.Equal(info.ModTime()):
+	stamp, err := files.Stat(l.Files, name, MaxFileSize)
+	if err == nil && old != nil && old.stamp.Vouches(stamp) {
 		return old
+	} else if err == nil {
+		err = files.CheckCase(l.Files, name)
 	}
-	r := &reading{size: info.Size(), modified: info.ModTime(), settled: !info.ModTime().IsZero() && time.Since(info.ModTime()) > coarsestClock}
-	data, err := fs.ReadFile(l.Files, name)
-	r.text, r.err, r.settled = string(data), err, r.settled && err == nil
-	return r
-}
-
-func (l *Library) suggestFile(name string) string {
-	all := All(l.Files)
-	for _, other := range all {
-		if strings.EqualFold(path.Base(other), path.Base(name)) {
-			return "; did you mean " + other + "?"
-		}
+	var data []byte
+	if err == nil {
+		data, err = fs.ReadFile(l.Files, name)
 	}
-	return fault.Suggest(name, slices.Values(all))
+	if err != nil {
+		return &reading{err: err}
+	}
+	return &reading{text: string(data), stamp: stamp}
 }
 
 func (l *Library) document(name, text string) *document {
@@ -136,19 +117,7 @@ func (l *Library) document(name, text string) *document {
 	return d
 }
 
-// All returns the scene and prefab files of a game, but for those in hidden folders, testdata and other modules.
-func All(files fs.FS) (names []string) {
-	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || name == ".": // what cannot be read has no scenes
-		case entry.IsDir():
-			if _, notModule := fs.Stat(files, name+"/go.mod"); notModule == nil || entry.Name()[0] == '.' || entry.Name() == "testdata" || entry.Name() == "node_modules" {
-				return fs.SkipDir
-			}
-		case entry.Name()[0] != '.' && (IsScene(name) || IsPrefab(name)):
-			names = append(names, name)
-		}
-		return nil
-	})
-	return names
+// All returns the scene and prefab files of a game.
+func All(game fs.FS) []string {
+	return slices.DeleteFunc(files.All(game), func(name string) bool { return !IsScene(name) && !IsPrefab(name) })
 }

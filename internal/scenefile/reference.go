@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt-engine/molt/ecs"
 	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/internal/store"
 )
@@ -27,7 +28,13 @@ func (t *Template) Target(e store.Entity) (object int, outside string, ok bool) 
 
 func (b *binder) setReference(v reflect.Value, n *node) error {
 	index, path := 0, n.text
-	if strings.HasPrefix(path, "/") && IsPrefab(b.Path) {
+	if b.find != nil && path != "" {
+		e, found := b.find(path)
+		if v.Set(reflect.ValueOf(e)); !found {
+			return fmt.Errorf("there is no object %s", path)
+		}
+		return nil
+	} else if strings.HasPrefix(path, "/") && IsPrefab(b.Path) {
 		if index = slices.IndexFunc(b.Outside, func(o Outside) bool { return o.Path == path }); index < 0 {
 			index, b.Outside = len(b.Outside), append(b.Outside, Outside{b.position(n), path})
 		}
@@ -42,7 +49,7 @@ func (b *binder) setReference(v reflect.Value, n *node) error {
 		return fmt.Errorf("%s could be any of %d objects, such as those at %s:%d and %s:%d; give one an id, and write that in place of its name",
 			path, len(found), first.file.path, first.at.line, second.file.path, second.at.line)
 	}
-	*(*store.Entity)(v.Addr().UnsafePointer()) = store.Entity{Index: uint32(index), Gen: placeholderGeneration} // the two Entity types have one layout
+	store.SetEntity((*ecs.Entity)(v.Addr().UnsafePointer()), store.Entity{Index: uint32(index), Gen: placeholderGeneration})
 	b.component.Refers = true
 	return nil
 }

@@ -50,6 +50,8 @@ type shape struct {
 type field struct {
 	*shape
 	name, was string
+	limits    string // its tag "range"
+	embedded  bool
 	offset    uintptr
 }
 
@@ -69,7 +71,7 @@ func (ts *Types) shapeOf(t reflect.Type) *shape {
 		s.form = asBool
 	case zero.CanInt() || zero.CanUint():
 		s.form = asInteger
-		s.nameConstants()
+		s.nameConstants(ts.enumOf)
 	case zero.CanFloat():
 		s.form = asFloat
 	case t.Kind() == reflect.String:
@@ -86,7 +88,7 @@ func (ts *Types) shapeOf(t reflect.Type) *shape {
 		s.form, s.elem = asPointer, ts.shapeOf(t.Elem())
 	}
 	// A struct that only embeds such a type has fields of its own to set.
-	embeds := slices.ContainsFunc(s.fields, func(f *field) bool { return f.form == asText && isEmbedded(t, f.name) })
+	embeds := slices.ContainsFunc(s.fields, func(f *field) bool { return f.form == asText && f.embedded })
 	if special, ok := specialForms[t]; ok {
 		s.form = special
 	} else if reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) && !embeds {
@@ -97,13 +99,11 @@ func (ts *Types) shapeOf(t reflect.Type) *shape {
 	return s
 }
 
-func isEmbedded(t reflect.Type, name string) bool {
-	f, _ := t.FieldByName(name)
-	return f.Anonymous
-}
-
-func (s *shape) nameConstants() {
-	if s.enum = schema.EnumOf(s.Type); s.enum != nil {
+func (s *shape) nameConstants(fromSource func(reflect.Type) *schema.Enum) {
+	if s.enum = schema.EnumOf(s.Type); s.enum == nil && fromSource != nil {
+		s.enum = fromSource(s.Type)
+	}
+	if s.enum != nil {
 		s.constants = map[string]uint64{}
 		for _, c := range slices.Backward(s.enum.Constants) {
 			s.constants[fold(c.Name)] = c.Value
@@ -121,7 +121,7 @@ func (ts *Types) addFields(s *shape) {
 		if f.Name == "_" || !f.IsExported() && !games && !f.Anonymous {
 			continue
 		}
-		own := &field{shape: ts.shapeOf(f.Type), name: f.Name, was: f.Tag.Get("was"), offset: f.Offset}
+		own := &field{shape: ts.shapeOf(f.Type), name: f.Name, was: f.Tag.Get("was"), limits: f.Tag.Get("range"), embedded: f.Anonymous, offset: f.Offset}
 		s.fields, s.vector = append(s.fields, own), s.vector && own.isNumber()
 		for i := 0; f.Anonymous && own.form == asFields && i < len(own.fields); i++ {
 			inner := *own.fields[i]

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt-engine/molt/ecs"
 	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/internal/value"
 )
@@ -15,6 +16,7 @@ type Template struct {
 	*tree
 	Ignored []Position // the components and fields that could not be used
 	Outside []Outside
+	Assets  []Outside
 	Fixes   []Fix // for former names
 }
 
@@ -27,7 +29,7 @@ type Component struct {
 	stated, ignored int // how many of its fields could be used, and how many not
 }
 
-// Outside is a reference from a prefab to an object in the scene around it.
+// Outside is a reference to what the file does not hold: an asset or, from a prefab, an object in the scene around it.
 type Outside struct {
 	Position
 	Path string
@@ -68,6 +70,7 @@ type binder struct {
 	skip, told, ignored map[Position]bool
 	targets             map[string][]int // of paths from the top
 	failures            int
+	find                func(path string) (ecs.Entity, bool) // if set, references are to live objects
 
 	object    int
 	layer     *declared

@@ -28,12 +28,13 @@ type Types struct {
 	byName               map[string][]*Kind // by every folded spelling
 	renamed              map[string]*Kind
 	shapes               map[reflect.Type]*shape
+	enumOf               func(reflect.Type) *schema.Enum // optional
 }
 
 // NewTypes takes the components that stand for an object's name, tags and "enabled: false", those
 // that files name themselves, and a value of the present type for each former name.
 func NewTypes(name, tags, disabled *Kind, kinds []*Kind, renamed map[string]any) *Types {
-	ts := &Types{name, tags, disabled, kinds, map[string][]*Kind{}, map[string]*Kind{}, map[reflect.Type]*shape{}}
+	ts := &Types{name, tags, disabled, kinds, map[string][]*Kind{}, map[string]*Kind{}, map[reflect.Type]*shape{}, nil}
 	for _, k := range append([]*Kind{name, tags, disabled}, kinds...) {
 		k.Type = value.Describe(reflect.TypeOf(k.Default).Elem())
 	}

@@ -185,3 +185,20 @@ func (p *Process) columnRoot(t *store.Table, c *store.Component) value.Root {
 	}
 	return root
 }
+
+// EnumOf returns the constants that the source gives a type, or nil.
+func (p *Process) EnumOf(t reflect.Type) *schema.Enum { return p.catalog.Of(t).Enum }
+
+// HasMaps reports whether a value of a type may lead to a map.
+func (p *Process) HasMaps(t reflect.Type) bool {
+	met := map[*schema.Type]bool{nil: true}
+	var leads func(t *schema.Type) bool
+	leads = func(t *schema.Type) bool {
+		if met[t] {
+			return false
+		}
+		met[t] = true
+		return t.Kind == schema.Map || t.Kind == schema.Interface || leads(t.Elem) || slices.ContainsFunc(t.Fields, func(f schema.Field) bool { return leads(f.Type) })
+	}
+	return leads(p.catalog.Of(t))
+}

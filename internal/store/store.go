@@ -18,6 +18,9 @@ type Entity struct{ Index, Gen uint32 }
 // EntityAt returns the entity at a pointer to an ecs.Entity, which has the same layout.
 func EntityAt[T comparable](e *T) Entity { return *(*Entity)(unsafe.Pointer(e)) }
 
+// SetEntity is the reverse of EntityAt.
+func SetEntity[T comparable](e *T, to Entity) { *(*Entity)(unsafe.Pointer(e)) = to }
+
 // Hidden is a marker component. No query sees an entity that has it, unless it names it, which only molt can.
 type Hidden struct{}
 

@@ -48,6 +48,14 @@ func (b *Builder) newestBase() *base {
 	return b.bases[len(b.bases)-1]
 }
 
+// Linked returns the program that Link last made, if that is of a version, or nil.
+func (b *Builder) Linked(v *Version) *Program {
+	if newest := b.newestBase(); newest != nil && newest.version == v {
+		return &Program{Path: newest.path, version: v, base: newest}
+	}
+	return nil
+}
+
 // Link has Go's linker make a program of a compiled version.
 func (b *Builder) Link(ctx context.Context, v *Version) (_ *Program, err error) {
 	b.made++

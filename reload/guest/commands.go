@@ -25,14 +25,18 @@ func (g *Guest) serve(c wire.Command) {
 		followPlayer(g.Scene().Window(), c.Window)
 		g.answer(nil, g.runner.Start(g.setup.Seed))
 	case wire.Restore:
-		g.window, g.begun = c.Window, true
+		g.window, g.begun, g.steps, g.replay, g.replaying = c.Window, true, c.From.Step, c.Replay, c.Replay != nil
+		g.recordAt = g.steps + g.Scene().TickRate()/10
 		g.answer(g.restore(c.From))
 	case wire.Run:
-		g.paused, g.unproven = false, true
+		g.paused, g.unproven, g.pace = false, true, c.Pace
 	case wire.Checkpoint:
 		g.checkpoint()
 	case wire.Handover:
-		g.paused = true
+		for _, s := range g.stepping {
+			g.reply(s.id, &wire.Answer{Error: "a reload came before the last step"})
+		}
+		g.paused, g.stepping = true, nil
 		g.answer(g.handover())
 	case wire.Commit:
 		g.process.Commit(c.Failed)
@@ -57,6 +61,8 @@ func (g *Guest) serve(c wire.Command) {
 	case wire.Check:
 		found := g.runner.CheckFiles()
 		g.notify(wire.Notice{Kind: wire.Done, Faults: fault.Of(found.Faults), Checked: &wire.Checked{Files: found.Files, Fixed: found.Fixed, Schema: g.runner.JSONSchema()}})
+	case wire.Ask:
+		g.ask(c)
 	case wire.Resize:
 		followPlayer(g.Scene().Window(), c.Window)
 		followPlayer(&g.window, c.Window)
@@ -155,8 +161,8 @@ func (g *Guest) checkpoint() {
 
 func (g *Guest) save(take func([]byte) ([]byte, error)) error {
 	saved, err := g.files.write(take, g.process.Parked)
-	if saved.Tick = g.Scene().Tick(); err == nil {
-		g.notify(wire.Notice{Kind: wire.Saved, Snapshot: saved})
+	if err == nil {
+		g.notify(g.withInput(wire.Notice{Kind: wire.Saved, Snapshot: saved}))
 	}
 	return err
 }

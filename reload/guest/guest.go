@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/fault"
+	"github.com/molt-engine/molt/internal/mixer"
 	"github.com/molt-engine/molt/internal/scenestate"
 	"github.com/molt-engine/molt/internal/snapshot"
+	"github.com/molt-engine/molt/reload/inspect"
 	"github.com/molt-engine/molt/reload/manifest"
 	"github.com/molt-engine/molt/reload/wire"
 	"github.com/molt-engine/molt/scene"
@@ -31,13 +33,17 @@ type Guest struct {
 	files    files
 	commands chan wire.Command
 	watchdog watchdog
+	workbench
+	recorder
 
 	warmUps   int
 	begun     bool
 	paused    bool
-	unproven  bool        // the sandbox waits to hear that a tick has run
-	proof     wire.Notice // what else it is to hear then
-	retyped   bool        // the scene files have not been checked against this process's types
+	unproven  bool            // the sandbox waits to hear that a tick has run
+	proof     wire.Notice     // what else it is to hear then
+	retyped   bool            // the scene files have not been checked against this process's types
+	clips     map[string]bool // that are in the cache
+	silent    bool
 	saveAfter time.Time
 	saveFails int
 	window    scene.Window // as the sandbox knows it
@@ -54,7 +60,7 @@ func Connect(game func(*scene.App), o scene.Options) (*Guest, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Guest{conn: wire.NewConn(c), commands: make(chan wire.Command, 64), paused: true}
+	g := &Guest{conn: wire.NewConn(c), commands: make(chan wire.Command, 256), paused: true, clips: map[string]bool{}}
 	if err := g.conn.Send(wire.Hello{Version: wire.Version, Token: place[2]}); err != nil {
 		return nil, err
 	}
@@ -69,11 +75,13 @@ func Connect(game func(*scene.App), o scene.Options) (*Guest, error) {
 	g.watchdog.begin(loadPatience)
 	defer g.watchdog.end()
 
-	o.Files, o.Scene, o.Live, o.Warn = nil, g.setup.Scene, true, g.warnOf
+	o.Files, o.Scene, o.Live, o.Warn, o.Cache = nil, g.setup.Scene, true, g.warnOf, cache(g.setup.Cache)
 	g.runner = scene.NewRunner(o, game)
 	config := scenestate.Config(g.runner)
 	config.Packages, config.Facts = manifest.Packages(), g.setup.Facts
 	g.process = snapshot.New(config)
+	g.inspector = inspect.Inspector{Scene: g.Scene(), EnumOf: g.process.EnumOf, Variables: g.variables}
+	scene.Local[mixer.Output](g.Scene()).Play = g.sound
 	warmHeap(g.setup.Expect)
 	g.notify(wire.Notice{Kind: wire.Done})
 	return g, nil
@@ -91,7 +99,9 @@ func (g *Guest) listen() {
 		} else if len(g.commands) < cap(g.commands) { // only a hung game falls further behind, and it is about to be replaced
 			g.commands <- c
 		}
-		g.notify(wire.Notice{Kind: wire.Queued})
+		if c.Op != wire.Ask {
+			g.notify(wire.Notice{Kind: wire.Queued})
+		}
 	}
 }
 
@@ -114,14 +124,14 @@ func (g *Guest) Scene() *scene.Scene { return g.runner.Scene() }
 // Done is always false: a game that quits tells the sandbox, which ends it.
 func (g *Guest) Done() bool { return false }
 
-// Update carries out the waiting commands, and then runs one tick.
-func (g *Guest) Update() {
+// Update carries out the waiting commands, and then runs the ticks that are due, which is mostly one.
+func (g *Guest) Update(polled scene.Devices) {
 	if g.warmUps > 0 {
 		g.warmUps--
 		return
 	}
 	g.serveWaiting()
-	g.step()
+	g.advance(polled)
 }
 
 func (g *Guest) serveWaiting() {
@@ -130,14 +140,28 @@ func (g *Guest) serveWaiting() {
 	}
 }
 
-func (g *Guest) step() {
+func (g *Guest) step(devices scene.Devices) {
+	if !g.unproven && g.steps >= g.recordAt {
+		g.record()
+	}
+	*g.Scene().Devices() = devices
+	g.watchdog.begin(tickPatience)
+	g.Scene().Step(1)
+	g.watchdog.end()
+	g.steps, g.unsent = g.steps+1, append(g.unsent, devices)
+}
+
+func (g *Guest) advance(polled scene.Devices) {
 	if !g.unproven && time.Now().After(g.saveAfter) {
 		g.checkpoint()
 	}
 	s := g.Scene()
-	g.watchdog.begin(tickPatience)
-	s.Step(1)
-	g.watchdog.end()
+	for due := g.due(polled); due > 0 && !g.runner.Done(); due-- {
+		if devices, ok := g.input(polled); ok {
+			g.step(devices)
+		}
+		g.stepped()
+	}
 	if w := *s.Window(); w != g.window {
 		g.notify(wire.Notice{Kind: wire.Adjusted, Before: g.window, After: w})
 		g.window = w
@@ -182,7 +206,7 @@ func (g *Guest) RunHeadless() {
 			due = now
 		}
 		if !due.After(now) {
-			g.step()
+			g.advance(scene.Devices{})
 			due = due.Add(time.Second / time.Duration(g.Scene().TickRate()))
 		}
 		timer.Reset(time.Until(due))

@@ -1,8 +1,11 @@
 package host
 
 import (
+	"context"
+	"errors"
 	"net"
 
+	"github.com/molt-engine/molt/internal/mixer"
 	"github.com/molt-engine/molt/scene"
 )
 
@@ -19,6 +22,13 @@ type Display interface {
 	Change(before, after scene.Window)
 	// Changed delivers when the window's size, fullscreen or focus has changed.
 	Changed() <-chan struct{}
+
+	// Play says what sounds are playing.
+	Play([]mixer.Voice)
+	// Inject presses a control of scene.Devices as the player would; how is down, up or tap.
+	Inject(control int, how string)
+	// Screenshot writes the game's picture as a PNG.
+	Screenshot(ctx context.Context, path string) error
 }
 
 // View is one process in a Display. Its methods that wait return when the process ends.
@@ -50,3 +60,9 @@ func (headless) Press()                                {}
 func (headless) Show()                                 {}
 func (headless) Hold()                                 {}
 func (headless) Close()                                {}
+func (headless) Play([]mixer.Voice)                    {}
+func (headless) Inject(int, string)                    {}
+
+func (headless) Screenshot(context.Context, string) error {
+	return errors.New("a game that runs with -headless has no picture")
+}

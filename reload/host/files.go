@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 	"github.com/molt-engine/molt/reload/wire"
 )
 
-// followFiles has the game apply any edits to the scene files that it uses. It reads them while
+// followFiles has the game apply any edits to the scene files and assets that it uses. It reads them while
 // it plays on, and only the applying is done in lockstep. If it dies, that shows in the main loop.
 func (h *Host) followFiles(ctx context.Context, saved time.Time) {
 	game := h.game
@@ -43,10 +44,12 @@ func (h *Host) followFiles(ctx context.Context, saved time.Time) {
 	} else {
 		r.faults = done.Faults
 	}
-	if len(done.Edited) > 0 {
+	if isScene := func(path string) bool { return scenefile.IsScene(path) || scenefile.IsPrefab(path) }; slices.ContainsFunc(done.Edited, isScene) {
 		r.finish(wire.EventScene, "applied "+few(done.Edited))
+	} else if len(done.Edited) > 0 {
+		r.finish(wire.EventAsset, "loaded "+few(done.Edited))
 	} else if h.faults == nil {
-		r.finish(wire.EventScene, "the scene files are in order")
+		r.finish(wire.EventScene, "the game's files are in order")
 	}
 }
 

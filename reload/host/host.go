@@ -28,6 +28,8 @@ type Options struct {
 	Stderr   io.Writer
 	Report   func(wire.Event)      // may be called from any goroutine
 	Progress func(done, total int) // of a long build
+	SetLog   func(level int)
+	Control  func(name string) (int, error) // finds one in scene.Devices
 }
 
 // Host runs one game.
@@ -37,21 +39,23 @@ type Host struct {
 	builder   *build.Builder
 	watcher   *watch.Watcher
 	display   Display
-	restart   chan struct{}
+	controls
+	clips clips
 
-	game      *process       // the last that ran well; it may have died since
-	latest    *build.Version // the last that compiled
-	tried     *build.Source  // the last that was built, or failed to
-	unseen    time.Time      // of a save that has been noticed but not looked at
-	faults    fault.List     // of the last edit to scene files
-	faultsDue <-chan time.Time
-	scenes    string         // what scenesSaved last saw
-	sizes     map[string]int // of each part of the state in the last swap
+	game           *process       // the last that ran well; it may have died since
+	latest         *build.Version // the last that compiled
+	tried          *build.Source  // the last that was built, or failed to
+	unseen         time.Time      // of a save that has been noticed but not looked at
+	faults         fault.List     // of the last edit to scene files
+	faultsDue      <-chan time.Time
+	scenes         string // what scenesSaved last saw
+	travelWarnings []string
+	sizes          map[string]int // of each part of the state in the last swap
 }
 
 // Open checks that there is a game to run. Close must follow.
 func Open(ctx context.Context, o Options) (_ *Host, err error) {
-	h := &Host{Options: o, restart: make(chan struct{}, 1)}
+	h := &Host{Options: o, controls: controls{errands: make(chan func(context.Context)), pace: wire.Pace{Speed: 1}}, clips: clips{byName: map[string]*clip{}}}
 	if h.workspace, err = newWorkspace(); err != nil {
 		return nil, err
 	}
@@ -75,14 +79,6 @@ func (h *Host) Close() {
 	h.workspace.remove()
 }
 
-// Restart asks for a new game with the newest code that compiled. Any goroutine may call it.
-func (h *Host) Restart() {
-	select {
-	case h.restart <- struct{}{}:
-	default:
-	}
-}
-
 // Run plays the game on a display, or headless if that is nil, until the context ends or the game quits.
 func (h *Host) Run(ctx context.Context, display Display) error {
 	if h.display = display; display == nil {
@@ -91,6 +87,11 @@ func (h *Host) Run(ctx context.Context, display Display) error {
 	defer func() { h.game.end() }()
 	if _, err := h.watch(); err != nil {
 		return err
+	}
+	if stop, err := h.serve(ctx); err != nil {
+		h.Warn("sandbox ctl cannot reach this game: " + err.Error())
+	} else {
+		defer stop()
 	}
 	for h.unseen = time.Now(); ctx.Err() == nil; {
 		if saved := h.unseen; !saved.IsZero() {
@@ -120,8 +121,13 @@ func (h *Host) Run(ctx context.Context, display Display) error {
 		case h.unseen = <-h.watcher.Changed:
 		case <-h.faultsDue:
 			h.reportFiles(h.faults)
-		case <-h.restart:
-			h.startOver(ctx)
+		case work := <-h.errands:
+			work(ctx)
+			h.tidy()
+		case <-game.replayed:
+			if loop := h.loop.Load(); loop != nil && errors.Is(h.travel(ctx, loop), errStale) {
+				offer(game.replayed, struct{}{})
+			}
 			h.tidy()
 		case <-exited:
 			h.mourn(game.failure())
@@ -217,16 +223,20 @@ func (h *Host) untilEdited(ctx context.Context, s *build.Source, meanwhile func(
 	}
 }
 
-func (h *Host) startOver(ctx context.Context) {
+// startOver makes a new game of the newest code that compiled.
+func (h *Host) startOver(ctx context.Context) error {
 	if h.latest == nil {
-		return
+		return errNoGame
 	}
-	r := &reload{Host: h, source: h.tried, version: h.latest, since: time.Now(), lap: time.Now(), fresh: true}
-	if err := r.swap(ctx); errors.Is(err, errStale) {
-		h.Restart() // once the save has been dealt with
-	} else if err != nil && ctx.Err() == nil {
-		h.Warn("the scene cannot be restarted: " + err.Error())
+	h.loop.Store(nil)
+	return (&reload{Host: h, source: h.tried, version: h.latest, since: time.Now(), lap: time.Now(), fresh: true}).swap(ctx)
+}
+
+func (h *Host) reloadInFull(ctx context.Context) error {
+	if h.latest == nil {
+		return errNoGame
 	}
+	return (&reload{Host: h, source: h.tried, version: h.latest, since: time.Now(), lap: time.Now(), inFull: true}).swap(ctx)
 }
 
 // tidy removes the files that no reload can need any more.

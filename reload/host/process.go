@@ -33,6 +33,9 @@ type process struct {
 	view    View
 
 	warnings heldBack
+	requests requests
+	replaced atomic.Bool // it is ending because another has taken over
+	replayed chan struct{}
 
 	mourned   bool // it has ended, and that has been reported
 	hangKnown bool // it is hung, and that has been reported
@@ -51,7 +54,7 @@ type process struct {
 // launch starts a program and waits until it is ready for its state. The process must be ended, even after an error.
 func (h *Host) launch(ctx context.Context, v *build.Version, program *build.Program) (p *process, err error) {
 	p = &process{version: v, program: program, rough: program.Rough, view: headless{}, stderr: &traceCatcher{out: h.Stderr}, warnings: heldBack{report: h.Report},
-		queued: make(chan struct{}, 1), done: make(chan wire.Notice, 1), alarm: make(chan struct{}, 1), quit: make(chan struct{}), exited: make(chan struct{})}
+		replayed: make(chan struct{}, 1), queued: make(chan struct{}, 1), done: make(chan wire.Notice, 1), alarm: make(chan struct{}, 1), quit: make(chan struct{}), exited: make(chan struct{})}
 	if p.dir, err = h.workspace.add(); err != nil {
 		return p, err
 	}
@@ -65,7 +68,7 @@ func (h *Host) launch(ctx context.Context, v *build.Version, program *build.Prog
 		return p, err
 	}
 	defer window.Close()
-	setup := wire.Setup{Dir: p.dir, Facts: v.Facts(), Seed: h.Seed, Scene: h.Scene, Expect: h.game.snapshot().Size}
+	setup := wire.Setup{Dir: p.dir, Cache: h.workspace.cache(), Facts: v.Facts(), Seed: h.Seed, Scene: h.Scene, Expect: h.game.snapshot().Size}
 	if setup.Endpoint, err = h.display.Endpoint(window); err != nil {
 		return p, err
 	}
@@ -183,6 +186,17 @@ func (p *process) read(h *Host) {
 			offer(p.done, n)
 		case wire.Saved:
 			p.saved.Store(&n.Snapshot)
+			fallthrough
+		case wire.Recorded:
+			if !p.replaced.Load() {
+				h.history.add(n)
+			}
+		case wire.Replayed:
+			offer(p.replayed, struct{}{})
+		case wire.Answered:
+			offer(p.requests.take(n.ID), n.Answer)
+		case wire.Sounding:
+			h.play(n.Voices)
 		case wire.Warned:
 			p.warnings.add(wire.Event{Event: wire.EventWarning, Message: n.Text, Faults: n.Faults})
 		case wire.Adjusted:
@@ -235,7 +249,7 @@ func (p *process) gone(ctx context.Context) error {
 
 // post returns once the game's next tick is sure to see a command.
 func (p *process) post(ctx context.Context, c wire.Command) error {
-	if p.conn == nil {
+	if p.conn == nil || p.mourned {
 		return nil
 	}
 	select {
@@ -336,6 +350,6 @@ func (p *process) end() {
 	}
 	p.warnings.release()
 	p.view.Close()
-	p.view, p.conn, p.patcher = headless{}, nil, nil
+	p.view, p.patcher = headless{}, nil
 	os.Remove(p.program.Boot)
 }

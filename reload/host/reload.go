@@ -17,9 +17,12 @@ import (
 // reload is one attempt to make the game run a version of its source.
 type reload struct {
 	*Host
-	source  *build.Source // nil when going back to earlier code
-	version *build.Version
-	fresh   bool // leave the state behind
+	source     *build.Source // nil when going back to earlier code
+	version    *build.Version
+	fresh      bool     // leave the state behind
+	from       *stretch // take this state in place of the present one
+	inFull     bool     // use Go's linker
+	keepLatest bool     // the version is not the newest
 
 	since, lap time.Time
 	event      wire.Event
@@ -55,7 +58,9 @@ func (r *reload) swap(ctx context.Context) error {
 		r.mourn(r.game.failure())
 	}
 	first := r.game == nil
-	r.fresh = fresh
+	if r.fresh = fresh; !fresh {
+		r.from = r.loop.Load()
+	}
 	untilEdited, stop := r.untilEdited(ctx, r.source, nil)
 	report, err := r.replace(ctx, untilEdited)
 	stop()
@@ -86,7 +91,7 @@ func (r *reload) swap(ctx context.Context) error {
 // replace is the transaction: the old process plays on, from where it was, unless the new one has ticked and drawn.
 // The second context may end early, and counts until the new code runs.
 func (r *reload) replace(ctx, abandon context.Context) (report *snapshot.Report, err error) {
-	next, err := r.start(abandon, r.Patch && r.game != nil)
+	next, err := r.start(abandon, r.Patch && r.game != nil && !r.inFull)
 	if err != nil {
 		next.end()
 		return nil, err
@@ -95,16 +100,24 @@ func (r *reload) replace(ctx, abandon context.Context) (report *snapshot.Report,
 	paused := time.Now()
 	old := r.game
 	handedOver, err := r.pause(ctx, old)
+	state := old.snapshot()
+	if err == nil && r.from != nil {
+		state, err = r.from.write(next.dir, state.Parked)
+	}
 	if err == nil {
 		r.phase("snapshot")
-		report, err = r.begin(ctx, abandon, next, old.snapshot())
+		report, err = r.begin(ctx, abandon, next, state)
 	}
 	if err != nil {
+		next.replaced.Store(true)
 		next.end()
 		r.resume(ctx, old, handedOver)
 		return nil, err
 	}
 	r.event.PauseMs = ms(r.lap.Sub(paused))
+	if r.current.Store(next); old != nil {
+		old.replaced.Store(true)
+	}
 	next.view.Show()
 	r.phase("frame")
 	if handedOver && old.post(ctx, wire.Command{Op: wire.Commit, Failed: report.Failed}) == nil {
@@ -120,7 +133,10 @@ func (r *reload) replace(ctx, abandon context.Context) (report *snapshot.Report,
 // start builds the version and launches it, if possible without Go's linker. The process must be ended, even after an error.
 func (r *reload) start(ctx context.Context, relink bool) (_ *process, err error) {
 	var program *build.Program
-	if relink {
+	if !r.inFull {
+		program = r.builder.Linked(r.version)
+	}
+	if relink && program == nil {
 		compiled, err := r.builder.CompileOutline(ctx, r.version)
 		if err != nil {
 			return nil, err
@@ -135,7 +151,7 @@ func (r *reload) start(ctx context.Context, relink bool) (_ *process, err error)
 	} else if program, err = r.linkInFull(ctx); err != nil {
 		return nil, err
 	}
-	if r.source != nil {
+	if r.source != nil && !r.keepLatest {
 		r.latest = r.version
 	}
 	next, err := r.launch(ctx, r.version, program)
@@ -166,7 +182,7 @@ func (r *reload) pause(ctx context.Context, old *process) (handedOver bool, err 
 		return false, nil
 	}
 	var done wire.Notice
-	if err = old.during(ctx, old.view.Hold); err == nil && !r.fresh {
+	if err = old.during(ctx, old.view.Hold); err == nil && !r.fresh && r.from == nil {
 		done, err = old.ask(ctx, wire.Command{Op: wire.Handover}, true)
 	}
 	if failure, crashed := errors.AsType[*crash](err); crashed {
@@ -178,12 +194,12 @@ func (r *reload) pause(ctx context.Context, old *process) (handedOver bool, err 
 	if done.Report != nil {
 		r.warnings = append(r.warnings, done.Report.Warnings...)
 	}
-	return !r.fresh, err
+	return !r.fresh && r.from == nil, err
 }
 
 func (r *reload) resume(ctx context.Context, old *process, handedOver bool) {
 	if handedOver && old.post(ctx, wire.Command{Op: wire.Rollback}) == nil {
-		_, _ = old.ask(ctx, wire.Command{Op: wire.Run}, false) // a death shows in the main loop
+		_, _ = old.ask(ctx, wire.Command{Op: wire.Run, Pace: r.presentPace()}, false) // a death shows in the main loop
 	}
 	if old != nil && !old.mourned {
 		old.view.Show()
@@ -196,6 +212,11 @@ func (r *reload) begin(ctx, abandon context.Context, next *process, state wire.S
 	if !r.fresh {
 		c.Op, c.From = wire.Restore, state
 		next.saved.Store(&state)
+	} else {
+		r.forgetPlay()
+	}
+	if r.from != nil {
+		c.Replay = r.from.input
 	}
 	next.view.Press()
 	next.view.Tick() // the second of its warm-ups
@@ -203,8 +224,10 @@ func (r *reload) begin(ctx, abandon context.Context, next *process, state wire.S
 	if err != nil {
 		return nil, err
 	}
-	r.phase("restore")
-	ticked, err := next.ask(ctx, wire.Command{Op: wire.Run}, false)
+	if r.phase("restore"); c.Replay != nil {
+		r.reapply(next)
+	}
+	ticked, err := next.ask(ctx, wire.Command{Op: wire.Run, Pace: r.presentPace()}, false)
 	if err != nil {
 		return nil, err
 	}

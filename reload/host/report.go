@@ -42,6 +42,7 @@ func (r *reload) finish(kind, message string) {
 	if r.event.Warnings = len(r.warnings); r.faults != nil {
 		r.event.Warnings++
 	}
+	r.ailing.Store(false)
 	r.Report(r.event)
 	for _, text := range r.warnings {
 		r.Warn(text)
@@ -124,6 +125,9 @@ func failureEvent(cause error) wire.Event {
 func (h *Host) reportFailure(cause error, rolledBack bool) {
 	e := failureEvent(cause)
 	e.RolledBack, e.Tick = rolledBack, h.game.snapshot().Tick
+	if h.ailing.Store(!rolledBack); !rolledBack {
+		h.display.Play(nil)
+	}
 	h.Report(e)
 }
 

@@ -62,6 +62,8 @@ func (w *workspace) remove() {
 	os.RemoveAll(w.dir)
 }
 
+func (w *workspace) cache() string { return filepath.Join(w.dir, "cache") }
+
 // add makes the folder of a process.
 func (w *workspace) add() (string, error) {
 	w.made++

@@ -8,6 +8,7 @@ const (
 	EventPatched     = "patched"
 	EventReloaded    = "reloaded"
 	EventScene       = "scene"
+	EventAsset       = "asset"
 	EventBuildFailed = "build-failed"
 	EventCrashed     = "crashed"
 	EventWarning     = "warning"

@@ -8,9 +8,11 @@ import (
 	"bufio"
 	"encoding/gob"
 	"net"
+	"path/filepath"
 	"sync"
 
 	"github.com/molt-engine/molt/internal/fault"
+	"github.com/molt-engine/molt/internal/mixer"
 	"github.com/molt-engine/molt/internal/snapshot"
 	"github.com/molt-engine/molt/reload/manifest"
 	"github.com/molt-engine/molt/reload/patch"
@@ -33,6 +35,7 @@ type Hello struct {
 type Setup struct {
 	Endpoint string // of the window; empty when headless
 	Dir      string // for this process's snapshots
+	Cache    string // for what outlives the process
 	Facts    manifest.Facts
 	Seed     uint64
 	Scene    string // opened in place of the game's own choice
@@ -49,8 +52,8 @@ type Op int
 // The operations. A process begins paused.
 const (
 	Start      Op = iota // a new game, in a window like Window; answered by Done
-	Restore              // the state in From; answered by Done, with Report
-	Run                  // unpause; answered by Done after one tick
+	Restore              // the state in From, and then any Replay; answered by Done, with Report
+	Run                  // unpause, at a Pace; answered by Done after one tick
 	Checkpoint           // soon, if that is possible
 	Handover             // pause and take a snapshot for a swap; answered by Done, after a Saved
 	Commit               // the swap is certain: tell the Failed values, and exit
@@ -61,16 +64,22 @@ const (
 	Reread               // look at the files in use, while the game plays on; answered by Done, with Changed
 	Follow               // apply what Reread found; answered by Done after one tick, with Edited and Faults
 	Check                // read all scene files, in place of Start; answered by Done, with Checked and Faults
+	Ask                  // a Request, whatever else is going on; not acknowledged, but Answered with its ID
 )
 
 // Command is a request to a game.
 type Command struct {
-	Op     Op
-	Window scene.Window
-	From   Snapshot
-	Failed []int
-	Patch  *patch.Patch
-	Facts  *manifest.Facts
+	Op      Op
+	Window  scene.Window
+	From    Snapshot
+	Failed  []int
+	Patch   *patch.Patch
+	Facts   *manifest.Facts
+	Pace    Pace
+	Replay  []scene.Devices
+	Request *Request
+	Early   bool // the request is for a game that has not run yet
+	ID      int
 }
 
 // Snapshot says where a game's state is.
@@ -79,7 +88,17 @@ type Snapshot struct {
 	Size   int
 	Parked string // the file of its parked data, if it has any
 	Tick   int
+	Step   int // the ticks since the scene was started, paused ones included
 }
+
+// How much the sandbox keeps to rewind.
+const (
+	HistorySeconds = 30
+	HistoryBytes   = 256 << 20
+)
+
+// ClipPath returns where in the cache a game has put a clip.
+func ClipPath(cache string, c mixer.Clip) string { return filepath.Join(cache, c.Name(), "v") }
 
 // Kind is what a notice is about.
 type Kind int
@@ -88,7 +107,11 @@ type Kind int
 const (
 	Queued    Kind = iota // a command has arrived, and the next tick will see it
 	Done                  // it has been carried out, unless Text says why not
-	Saved                 // Snapshot is the newest
+	Saved                 // Snapshot is the newest, and Input led to it
+	Recorded              // likewise, for the history; it is in State, unless that is empty
+	Replayed              // the last tick of a replay is under way
+	Answered              // Answer is to the request with the ID
+	Sounding              // Voices are playing
 	Warned                // Text, or Faults
 	Adjusted              // the game has changed the window from Before to After
 	Hung                  // Text is the stack
@@ -108,6 +131,12 @@ type Notice struct {
 	Edited        []string
 	Faults        fault.List
 	Checked       *Checked
+	State         []byte
+	TickRate      int
+	Input         []scene.Devices
+	ID            int
+	Answer        *Answer
+	Voices        []mixer.Voice
 }
 
 // Checked is the result of Check.

@@ -3,9 +3,9 @@ package save
 import (
 	"fmt"
 	"net/url"
-	"runtime/debug"
 	"strings"
 
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/scene"
 )
 
@@ -32,11 +32,4 @@ func slotOf(file string) (string, bool) {
 	return slot, err == nil && fileOf(slot) == file
 }
 
-func folder(s *scene.Scene) string {
-	if chosen := s.Runner().Options().Saves; chosen != "" {
-		return chosen
-	} else if info, ok := debug.ReadBuildInfo(); ok && info.Path != "" {
-		return "molt/" + info.Path
-	}
-	return "molt/game"
-}
+func folder(s *scene.Scene) string { return files.SaveFolder(s.Runner().Options().Saves) }

@@ -10,17 +10,16 @@ import (
 	"path/filepath"
 
 	"github.com/natefinch/atomic"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 // shelf is a folder, which is made when it is first written to.
 type shelf string
 
 func openShelf(folder string) (shelf, error) {
-	if filepath.IsAbs(folder) {
-		return shelf(folder), nil
-	}
-	config, err := os.UserConfigDir()
-	return shelf(filepath.Join(config, folder)), err
+	dir, err := files.InConfig(folder)
+	return shelf(dir), err
 }
 
 func (s shelf) place(name string) string { return filepath.Join(string(s), name) }

@@ -23,33 +23,42 @@ func Reload(s *scene.Scene, games ...func(*scene.App)) (warnings []string) {
 		warnings = append(warnings, "goroutine "+name+" did not return within a second of its context being cancelled")
 	}
 	funcs := sameProgram{}
-	process := func() *snapshot.Process {
-		config := scenestate.Config(k.runner)
-		config.Funcs, config.Anchors = funcs, []any{s, k.runner.App()}
-		return snapshot.New(config)
-	}
-	old := process()
+	old := k.process(s, funcs)
 	data, err := old.Handover(nil)
+	if err != nil {
+		k.fatalf("the reload failed: %v", err)
+	}
 	if games != nil {
 		k.games = games
 	}
+	report := k.restore(s, data, funcs)
+	old.Commit(report.Failed)
+	return append(warnings, report.Warnings...)
+}
+
+func (k *kit) process(s *scene.Scene, funcs value.Funcs) *snapshot.Process {
+	config := scenestate.Config(k.runner)
+	config.Funcs, config.Anchors = funcs, []any{s, k.runner.App()}
+	return snapshot.New(config)
+}
+
+// restore makes s a new scene with the state of a snapshot.
+func (k *kit) restore(s *scene.Scene, data []byte, funcs value.Funcs) *snapshot.Report {
+	k.t.Helper()
 	k.newRunner()
 	*s = *k.runner.Scene()
-	next := process()
-	var report *snapshot.Report
-	if next.Parked = k.parked; err == nil {
-		report, err = next.Restore(data)
-	}
+	next := k.process(s, funcs)
+	next.Parked = k.parked
+	report, err := next.Restore(data)
 	if err != nil {
-		k.fatalf("the reload failed: %v", err)
+		k.fatalf("the state cannot be restored: %v", err)
 	}
 	k.parked = next.Parked
 	k.runner.Resume()
 	if _, err := k.runner.FollowFiles(); err != nil {
 		k.warn(err)
 	}
-	old.Commit(report.Failed)
-	return append(warnings, report.Warnings...)
+	return report
 }
 
 // sameProgram carries the functions that a swap would: those that capture nothing.

@@ -21,7 +21,7 @@ import (
 	"testing/fstest"
 
 	"github.com/molt-engine/molt/internal/fault"
-	"github.com/molt-engine/molt/internal/scenefile"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/schema"
 	"github.com/molt-engine/molt/internal/snapshot"
 	"github.com/molt-engine/molt/internal/store"
@@ -69,9 +69,7 @@ func New(t testing.TB, games ...func(*scene.App)) *scene.Scene {
 func (k *kit) newRunner() {
 	k.runner = scene.NewRunner(scene.Options{Files: k, Saves: k.saves, Warn: k.warn}, func(app *scene.App) {
 		app.Seed(1)
-		for _, game := range k.games {
-			game(app)
-		}
+		app.Use(k.games...)
 		app.Mount(k.edited)
 	})
 	k.store().Watch = &store.Watch{BeforeTick: k.beforeTick, Stale: k.stale}
@@ -160,7 +158,7 @@ func Edit(s *scene.Scene, path, text string) error {
 }
 
 func clean(path string) string {
-	path, err := scenefile.CleanPath(path)
+	path, err := files.Clean(path)
 	if err != nil {
 		panic("scenetest: " + err.Error())
 	}

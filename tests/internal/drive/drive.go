@@ -35,7 +35,8 @@ func must(t T, err error) {
 // Checkout returns the folder of molt's module.
 func Checkout() string {
 	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(here), "..", "..", "..")
+	dir, _ := filepath.Abs(filepath.Join(filepath.Dir(here), "..", "..", "..")) // which adds the drive under Wine
+	return dir
 }
 
 // BuildSandbox builds the command in a folder, and returns its path.
@@ -220,7 +221,7 @@ func (s *Session) Next() (r Report) {
 	s.T.Helper()
 	line, next, ok := s.Stderr.Await(s.read, func(line string) bool { return strings.HasPrefix(line, `{"event":`) })
 	if s.read = next; !ok {
-		s.T.Fatalf("no event came; the sandbox said:\n%s", strings.Join(s.Stderr.All(), "\n"))
+		s.T.Fatalf("no event came after %d lines of the game's; the sandbox said:\n%s", len(s.Stdout.All()), strings.Join(s.Stderr.All(), "\n"))
 	}
 	must(s.T, json.Unmarshal([]byte(line), &r.Event))
 	for range r.Warnings {

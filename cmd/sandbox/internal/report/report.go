@@ -47,9 +47,18 @@ func (p *Printer) Print(e wire.Event) {
 		fmt.Fprintf(&out, "  %s\n", line)
 	}
 	if p.Level == 2 {
-		writeDetails(&out, e)
+		for _, line := range Details(e) {
+			fmt.Fprintf(&out, "  %s\n", line)
+		}
 	}
 	io.WriteString(p.Out, out.String())
+}
+
+// SetLevel changes Level.
+func (p *Printer) SetLevel(level int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.Level = level
 }
 
 // Progress writes a line at the start of a long build, and then one every few seconds.
@@ -77,7 +86,7 @@ func Describe(e wire.Event, keys bool) (title string, body []string) {
 	switch e.Event {
 	case wire.EventWarning:
 		if e.Faults.Fatal() {
-			return "a scene file has errors; its last good version stays", strings.Split(e.Message, "\n")
+			return "a file has errors; its last good version, or a placeholder, stays", strings.Split(e.Message, "\n")
 		} else if len(e.Faults) > 1 {
 			return "warning: scene files have faults", strings.Split(e.Message, "\n")
 		}
@@ -107,28 +116,28 @@ func Describe(e wire.Event, keys bool) (title string, body []string) {
 	return title, nil
 }
 
-func writeDetails(out *strings.Builder, e wire.Event) {
+// Details returns the lines that -log 2 adds.
+func Details(e wire.Event) (lines []string) {
 	var phases []string
 	for _, p := range e.Phases {
 		phases = append(phases, fmt.Sprintf("%s %.1f", p.Name, p.Ms))
 	}
 	if len(phases) > 0 {
-		fmt.Fprintf(out, "  ms: %s; process %d\n", strings.Join(phases, ", "), e.Pid)
+		lines = append(lines, fmt.Sprintf("ms: %s; process %d", strings.Join(phases, ", "), e.Pid))
 	}
-	for _, line := range e.Details {
-		fmt.Fprintf(out, "  %s\n", line)
+	if lines = append(lines, e.Details...); len(e.State) == 0 {
+		return lines
 	}
-	if len(e.State) == 0 {
-		return
-	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "  state\trows\tbytes\tgrowth\tms\tmoved")
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "state\trows\tbytes\tgrowth\tms\tmoved")
 	for _, m := range e.State {
 		const slow = 1 // ms
 		if m.Field != "" && m.Ms >= slow {
 			m.How += ", slow because of " + m.Field
 		}
-		fmt.Fprintf(table, "  %s\t%d\t%d\t%+d\t%.2f\t%s\n", m.Name, m.Rows, m.Bytes, m.Growth, m.Ms, m.How)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%+d\t%.2f\t%s\n", m.Name, m.Rows, m.Bytes, m.Growth, m.Ms, m.How)
 	}
 	table.Flush()
+	return append(lines, strings.Split(strings.TrimSpace(out.String()), "\n")...)
 }

@@ -5,11 +5,14 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/ebitengine/oto/v3"
 	"github.com/hajimehoshi/ebiten/v2/audio"
 	"github.com/hajimehoshi/ebiten/v2/exp/vmhost"
+
+	"github.com/molt-engine/molt/internal/mixer"
 )
 
 // speaker is the sound output, which opens at the rate of the first game that plays something and cannot change.
@@ -19,6 +22,10 @@ type speaker struct {
 	ready   chan struct{}
 	rate    int
 	failed  bool
+
+	mixer  mixer.Mixer // of what package audio plays
+	wanted atomic.Bool
+	mixing *oto.Player
 }
 
 // open reports whether the speaker can play. It returns an error once.
@@ -42,7 +49,31 @@ func (s *speaker) open(rate int) (ok bool, err error) {
 	return ok, nil
 }
 
-// sounds is the players of one game.
+// mix starts to play the mixer, once that has had a voice.
+func (s *speaker) mix() error {
+	if s.mixing != nil || !s.wanted.Load() {
+		return nil
+	}
+	ok, err := s.open(mixer.Rate)
+	if ok {
+		s.mixing = s.play(&s.mixer, mixer.Rate, 1)
+	}
+	return err
+}
+
+func (s *speaker) play(samples io.Reader, rate int, volume float64) *oto.Player {
+	const bytesPerSample, latency = 8, 50 * time.Millisecond
+	if rate != s.rate {
+		samples = audio.ResampleReaderF32(samples, 0, rate, s.rate)
+	}
+	player := s.context.NewPlayer(samples)
+	player.SetBufferSize(int(latency.Seconds()*float64(s.rate)) * bytesPerSample)
+	player.SetVolume(volume)
+	player.Play()
+	return player
+}
+
+// sounds is Ebitengine's players of one game.
 type sounds struct {
 	mu   sync.Mutex
 	list []*sound
@@ -61,7 +92,6 @@ func (s *sounds) add(stream *vmhost.GuestAudioStream) {
 
 // play gives each stream that the game is playing a player, and takes it back when its samples have been heard.
 func (s *sounds) play(out *speaker, rate int) error {
-	const bytesPerSample, latency = 8, 50 * time.Millisecond
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.list = slices.DeleteFunc(s.list, func(p *sound) bool { return p.player == nil && p.stream.IsClosed() })
@@ -76,14 +106,7 @@ func (s *sounds) play(out *speaker, rate int) error {
 			p.player = nil
 		}
 		if p.player == nil && p.stream.IsPlaying() {
-			var samples io.Reader = p.stream
-			if rate != out.rate {
-				samples = audio.ResampleReaderF32(p.stream, 0, rate, out.rate)
-			}
-			p.player = out.context.NewPlayer(samples)
-			p.player.SetBufferSize(int(latency.Seconds()*float64(out.rate)) * bytesPerSample)
-			p.player.SetVolume(p.stream.Volume())
-			p.player.Play()
+			p.player = out.play(p.stream, rate, p.stream.Volume())
 		} else if p.player != nil {
 			p.player.SetVolume(p.stream.Volume())
 		}

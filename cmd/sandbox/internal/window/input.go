@@ -6,6 +6,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/exp/vmhost"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/molt-engine/molt/cmd/sandbox/internal/panel"
+	"github.com/molt-engine/molt/components/canvas"
 )
 
 // input carries what the player does to whichever game ticks next, so that nothing is lost in a swap.
@@ -63,16 +66,16 @@ func (e event) send(to *vmhost.GuestSession) {
 }
 
 // collect reads one tick of the window's input. Positions are made device-independent.
-func (in *input) collect(playing bool) {
+func (in *input) collect(playing, hasKeys, hasMouse bool) {
 	scale := ebiten.Monitor().DeviceScaleFactor()
 	for k := ebiten.Key(0); k <= ebiten.KeyMax; k++ {
 		// These four stand for either of two real keys.
-		if k != restartKey && k != ebiten.KeyAlt && k != ebiten.KeyControl && k != ebiten.KeyShift && k != ebiten.KeyMeta {
-			in.edges(control{keyboard, int(k)}, inpututil.IsKeyJustPressed(k), inpututil.IsKeyJustReleased(k), ebiten.IsKeyPressed(k))
+		if !panel.Reserves(k) && k != ebiten.KeyAlt && k != ebiten.KeyControl && k != ebiten.KeyShift && k != ebiten.KeyMeta {
+			in.edges(control{keyboard, int(k)}, hasKeys && inpututil.IsKeyJustPressed(k), inpututil.IsKeyJustReleased(k), ebiten.IsKeyPressed(k))
 		}
 	}
 	for b := ebiten.MouseButton0; b <= ebiten.MouseButtonMax; b++ {
-		in.edges(control{mouse, int(b)}, inpututil.IsMouseButtonJustPressed(b), inpututil.IsMouseButtonJustReleased(b), ebiten.IsMouseButtonPressed(b))
+		in.edges(control{mouse, int(b)}, hasMouse && inpututil.IsMouseButtonJustPressed(b), inpututil.IsMouseButtonJustReleased(b), ebiten.IsMouseButtonPressed(b))
 	}
 	for _, id := range ebiten.AppendTouchIDs(nil) {
 		x, y := ebiten.TouchPosition(id)
@@ -82,9 +85,11 @@ func (in *input) collect(playing bool) {
 		in.waiting = append(in.waiting, event{control: control{finger, int(id)}})
 	}
 	for _, r := range ebiten.AppendInputChars(nil) {
-		in.waiting = append(in.waiting, event{control: control{typing, int(r)}})
+		if hasKeys {
+			in.waiting = append(in.waiting, event{control: control{typing, int(r)}})
+		}
 	}
-	if x, y := ebiten.Wheel(); x != 0 || y != 0 {
+	if x, y := ebiten.Wheel(); hasMouse && (x != 0 || y != 0) {
 		in.waiting = append(in.waiting, event{control: control{device: wheel}, x: x, y: y})
 	}
 	x, y := ebiten.CursorPosition()
@@ -97,6 +102,17 @@ func (in *input) collect(playing bool) {
 	}
 	if in.idle > longestSwap || len(in.waiting) > mostWaiting {
 		in.compact()
+	}
+}
+
+// inject presses a key or a mouse button.
+func (in *input) inject(index int, how string) {
+	c := control{keyboard, index}
+	if first, _ := canvas.Control("MouseLeft"); index >= first {
+		c = control{mouse, index - first}
+	}
+	if c.device == keyboard || c.code <= int(ebiten.MouseButtonRight) {
+		in.edges(c, how != "up", how == "up", how == "down")
 	}
 }
 
@@ -114,7 +130,7 @@ func (in *input) edges(c control, pressed, released, down bool) {
 	if pressed {
 		in.waiting = append(in.waiting, event{control: c, down: true})
 	}
-	if released || pressed && !down {
+	if pressed && !down {
 		in.waiting = append(in.waiting, event{control: c})
 	}
 }

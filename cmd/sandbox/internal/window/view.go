@@ -35,7 +35,7 @@ func (w *Window) Attach(conn net.Conn) (host.View, error) {
 }
 
 // fit gives the game the window's present screen.
-func (v *view) fit() { _ = v.session.SetOutsideScreen(v.window.screen) } // which fails only for nil
+func (v *view) fit() { _ = v.session.SetOutsideScreen(v.window.picture) } // which fails only for nil
 
 func (v *view) Tick() {
 	v.window.mu.Lock()
@@ -111,12 +111,15 @@ func (v *view) advance() {
 	}
 }
 
-// composite takes the frame that is ready.
-func (v *view) composite() {
+// composite takes the frame that is ready, and reports whether there was one.
+func (v *view) composite() (newFrame bool) {
 	v.fit()
-	v.session.CompositeFrame()
+	if newFrame = v.session.CompositeFrame(); newFrame && ebiten.ActualFPS() > 1.2*float64(ebiten.TPS()) {
+		v.session.AdvanceFrame() // a fast screen has frames between ticks
+	}
 	if v.shown != nil {
 		close(v.shown)
 		v.shown = nil
 	}
+	return newFrame
 }

@@ -5,21 +5,23 @@ package window
 import (
 	"context"
 	"fmt"
+	"image"
 	"net"
 	"sync"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/exp/vmhost"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/molt-engine/molt/cmd/sandbox/internal/panel"
 	"github.com/molt-engine/molt/components/canvas"
+	"github.com/molt-engine/molt/internal/mixer"
 	"github.com/molt-engine/molt/reload/host"
 	"github.com/molt-engine/molt/scene"
 )
 
 // Window is a host.Display and an ebiten.Game.
 type Window struct {
-	Overlay *Overlay
+	Panels *panel.Panels
 
 	host    *host.Host
 	started chan struct{} // closed at the first tick
@@ -30,18 +32,21 @@ type Window struct {
 	speaker speaker
 	nothing *ebiten.Image
 
-	mu      sync.Mutex
-	state   scene.Window
-	asked   bool          // whether a game has set state
-	screen  *ebiten.Image // the last frame of a game, in physical pixels
-	live    *view
-	closing []*view
-	input   input
+	mu         sync.Mutex
+	state      scene.Window
+	asked      bool          // whether a game has set state
+	size, area image.Point   // of the window and of the game's part of it, in physical pixels
+	picture    *ebiten.Image // the last frame of a game
+	aside      bool          // that is not the screen itself
+	shots      []shot
+	live       *view
+	closing    []*view
+	input      input
 }
 
 // New returns a window that is not open yet.
-func New() *Window {
-	return &Window{Overlay: new(Overlay), state: scene.DefaultWindow(),
+func New(dir string) *Window {
+	return &Window{Panels: panel.New(dir), state: scene.DefaultWindow(),
 		started: make(chan struct{}), ended: make(chan struct{}), closed: make(chan struct{}), changed: make(chan struct{}, 1)}
 }
 
@@ -58,13 +63,14 @@ func (w *Window) Run(ctx context.Context, h *host.Host) error {
 		}
 	}()
 	w.host, w.nothing = h, ebiten.NewImage(1, 1)
+	w.Panels.Connect(h.Do)
 	ebiten.SetScreenClearedEveryFrame(false)
 	w.native.Apply(w.state)
 	err := ebiten.RunGame(w)
 	close(w.closed)
 	stop()
 	<-w.ended
-	if err != nil && w.screen == nil {
+	if err != nil && w.picture == nil {
 		return fmt.Errorf("no window can be opened here; use -headless to run the game without one (%w)", err)
 	} else if err != nil {
 		return err
@@ -72,10 +78,11 @@ func (w *Window) Run(ctx context.Context, h *host.Host) error {
 	return hostErr
 }
 
-// Layout makes the screen as large as the window really is, so that the overlay is sharp.
+// Layout makes the screen as large as the window really is, so that the panels are sharp.
 func (w *Window) Layout(width, height int) (int, int) {
 	scale := ebiten.Monitor().DeviceScaleFactor()
-	return max(1, int(float64(width)*scale)), max(1, int(float64(height)*scale))
+	w.size = image.Pt(max(1, int(float64(width)*scale)), max(1, int(float64(height)*scale)))
+	return w.size.X, w.size.Y
 }
 
 // Update passes the input on, and asks the game for one tick. It never waits for the game.
@@ -85,9 +92,8 @@ func (w *Window) Update() error {
 		return ebiten.Termination
 	default:
 	}
-	if inpututil.IsKeyJustPressed(restartKey) {
-		w.host.Restart()
-	}
+	typing, hasMouse := w.Panels.Typing(), false
+	w.area, hasMouse = w.Panels.Update(w.size)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	before := w.state
@@ -99,34 +105,78 @@ func (w *Window) Update() error {
 		v.release()
 	}
 	w.closing = nil
-	w.input.collect(w.live != nil)
+	w.input.collect(w.live != nil, !typing, hasMouse)
+	if err := w.speaker.mix(); err != nil {
+		w.host.Warn(err.Error())
+	}
 	if w.live != nil {
 		w.live.advance()
 	}
 	return nil
 }
 
-const restartKey = ebiten.KeyF5
-
 // Draw puts the game's newest frame straight on the screen, which keeps the last one until then.
 func (w *Window) Draw(screen *ebiten.Image) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.screen == nil {
+	if w.picture == nil {
 		close(w.started)
 	}
-	if w.screen = screen; w.live != nil {
-		w.live.composite()
-	}
-	if w.Overlay.update(screen.Bounds().Size()) {
+	w.choosePicture(screen)
+	newFrame := w.live != nil && w.live.composite()
+	if w.takeShots(newFrame); w.Panels.Paint() || newFrame && w.aside {
 		screen.DrawImage(w.nothing, nil) // Ebitengine presents only a screen that has been drawn on
 	}
 }
 
-// DrawFinalScreen adds the overlay on the way to the window, so it never mixes with the game's frame.
+// choosePicture gives the game an image of its own while a panel takes part of the window.
+func (w *Window) choosePicture(screen *ebiten.Image) {
+	old, wasAside := w.picture, w.aside
+	if w.aside = w.area.X > 0 && w.area.X < screen.Bounds().Dx(); !w.aside {
+		w.picture = screen
+	} else if !wasAside || old.Bounds().Size() != w.area {
+		w.picture = ebiten.NewImage(w.area.X, w.area.Y)
+	}
+	if old == w.picture || !wasAside && !w.aside {
+		return
+	}
+	if !wasAside {
+		old = screen
+	} else {
+		defer old.Deallocate()
+	}
+	// A game that has stopped draws no more, so its last frame comes along.
+	from, to := old.Bounds().Size(), w.picture.Bounds().Size()
+	options := ebiten.DrawImageOptions{Filter: ebiten.FilterLinear}
+	scale := min(float64(to.X)/float64(from.X), float64(to.Y)/float64(from.Y))
+	options.GeoM.Translate(-float64(from.X)/2, -float64(from.Y)/2)
+	options.GeoM.Scale(scale, scale)
+	options.GeoM.Translate(float64(to.X)/2, float64(to.Y)/2)
+	w.picture.Clear()
+	w.picture.DrawImage(old, &options)
+}
+
+// DrawFinalScreen adds the panels on the way to the window, so they never mix with the game's frame.
 func (w *Window) DrawFinalScreen(final ebiten.FinalScreen, screen *ebiten.Image, place ebiten.GeoM) {
+	if w.aside {
+		screen = w.picture
+	}
 	final.DrawImage(screen, &ebiten.DrawImageOptions{GeoM: place, Blend: ebiten.BlendCopy})
-	w.Overlay.draw(final)
+	w.Panels.Draw(final)
+}
+
+// Play implements host.Display.
+func (w *Window) Play(voices []mixer.Voice) {
+	if w.speaker.mixer.Play(voices); len(voices) > 0 {
+		w.speaker.wanted.Store(true)
+	}
+}
+
+// Inject implements host.Display, for games that ask Ebitengine itself.
+func (w *Window) Inject(control int, how string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.input.inject(control, how)
 }
 
 // Endpoint implements host.Display.

@@ -1,6 +1,5 @@
 # yaml-language-server: $schema=../molt.schema.json
 name: Coin
 components:
-  Transform: {}
   Coin: {worth: 1}
-  Disc: {radius: 6, color: gold}
+  Shape: {radius: 9, color: gold}
