@@ -170,11 +170,10 @@ func (in *library) read(e *entry, old *reading) *reading {
 		err = files.CheckCase(in.files, path)
 	}
 	if err != nil {
-		if in.cache != nil && old == nil && path != "" { // a later process could not find the name
-			in.cache.Put(e.hex()+"-path", "", []byte(path))
-		}
 		if r.stamp, r.err = (files.Stamp{}), err; old != nil && old.err != nil && old.err.Error() == err.Error() {
 			return old
+		} else if in.cache != nil && path != "" { // a later process could not find the name
+			in.cache.Put(e.hex()+"-path", "", []byte(path))
 		}
 		return r
 	}

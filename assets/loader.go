@@ -17,15 +17,15 @@ const MaxSize = 512 << 20
 // Loader reads files of one format. Keep it in a package variable. Its functions may be called on any goroutine.
 type Loader[T any] struct {
 	// Decode turns a file's content into a value. An [Error] gives the place of a fault.
-	Decode func(data []byte) (T, error)
+	Decode func(data []byte) (T, error) `reload:"-"`
 
 	// Placeholder, if not nil, makes what stands in for a file that has never been readable. Else that is the zero T.
-	Placeholder func() T
+	Placeholder func() T `reload:"-"`
 
 	// Unpack, if not nil, is a slow first step, such as decompressing. Decode gets its result, and must not change that.
 	// The sandbox keeps the result across swaps under the name Unpacked, which must change when Unpack does.
-	Unpack   func(file []byte) ([]byte, error)
-	Unpacked string
+	Unpack   func(file []byte) ([]byte, error) `reload:"-"`
+	Unpacked string                            `reload:"-"`
 }
 
 // Source is what has a game's files: a *scene.Scene.

@@ -307,3 +307,9 @@ func TestOpenAndLoad(t *testing.T) {
 	equal(t, s.Open(""), nil)
 	equal(t, s.World.Len(), 2)
 }
+
+func TestExportedFieldWinsOverItsTwin(t *testing.T) {
+	type Lives struct{ Hearts, hearts int }
+	s := scenetest.New(t, func(app *scene.App) { app.Register(Lives{}) }, scenetest.YAML("objects: [{name: A, components: {Lives: {hearts: 3}}}]"))
+	scenetest.Expect(s, "A", Lives{Hearts: 3})
+}

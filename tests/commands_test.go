@@ -137,7 +137,7 @@ func TestReportInWords(t *testing.T) {
 func TestShippedGameHasNoReloadCode(t *testing.T) {
 	m := write(t, counter)
 	linked := execute(t, m.Dir, nil, "go", "list", "-deps").succeeds("molt/scene").output
-	for _, unwanted := range []string{"molt/reload/", "vmhost", "fsnotify", "internal/snapshot"} {
+	for _, unwanted := range []string{"molt/reload/", "components/physics", "components/render", "vmhost", "fsnotify", "internal/snapshot"} {
 		if strings.Contains(linked, unwanted) {
 			t.Errorf("a shipped game links %s", unwanted)
 		}

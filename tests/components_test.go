@@ -153,6 +153,11 @@ type C struct{ A, B *Node; S Shape; Index map[string]*Node; Whole, Tail []int; S
 	g.warns("Node.V in C: converted…2 values").moved("C", "value by value").shows("1 2 true true true 9 true true true")
 }
 
+func TestNestedInterfacesAreCarried(t *testing.T) {
+	g := filled(t, `type C struct{ Any any }`, `s.Spawn(C{map[string]any{"a": []any{1, []fmt.Stringer{time.Second}}}})`)
+	g.swap(unrelated...).warns().shows("{Any:map[a:[1 [1s]]]}")
+}
+
 func TestMapKeysThatCollide(t *testing.T) {
 	g := filled(t, `type Cell struct{ X, Y int }
 type Gone struct{}

@@ -19,9 +19,9 @@ type revision struct {
 	event     string // that the edit which leads to it must cause, if not empty
 }
 
-const comparedGame = `
+const comparedGame = `; import gc "runtime/debug"
 var kept *lib.Kept
-func init() { debug.SetGCPercent(1) }
+func init() { gc.SetGCPercent(1) }
 func setup(app *scene.App) {
 	app.Add(scene.Start, func(*scene.Scene) { kept = lib.Keep() })
 	app.Go(churn)

@@ -12,7 +12,7 @@ const module = "github.com/molt-engine/molt"
 
 // layers is the packages in order: each imports only those before it. One that ends in "/" stands for all below it.
 var layers = strings.Fields(`reload reload/patch reload/manifest internal/fault internal/files internal/release assets internal/mixer internal/schema internal/value internal/store ecs
-	internal/snapshot internal/scenefile scene internal/probe internal/stretch internal/scenestate scene/save scene/scenetest components/
+	internal/snapshot internal/scenefile scene internal/probe internal/stretch internal/scenestate scene/save scene/scenetest components/ components
 	reload/wire reload/patch/ reload/inspect reload/guest reload/watch reload/build/ reload/build reload/host . cmd/ examples/ tests/ tests`)
 
 // owners says which package alone may import a library.

@@ -74,11 +74,17 @@ func all[T any](s *scene.Scene) (text string) {
 func main() { molt.Run(Game, molt.Size(320, 200), molt.Title("probe")) }
 `
 
-var importable = []string{"context", "embed", "errors", "fmt", "image", "image/color", "io", "math", "os", "reflect", "runtime", "runtime/debug", "slices", "sort",
+var importable = []string{"context", "embed", "errors", "fmt", "image", "image/color", "io", "math", "os", "reflect", "runtime", "slices", "sort",
 	"strconv", "strings", "sync", "sync/atomic", "time", "game/lib", "game/lib/deep", "other.test/mod",
-	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil", "github.com/hajimehoshi/ebiten/v2/audio",
+	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil",
 	"github.com/molt-engine/molt", "github.com/molt-engine/molt/ecs", "github.com/molt-engine/molt/scene", "github.com/molt-engine/molt/reload",
-	"github.com/molt-engine/molt/components/canvas"}
+	"github.com/molt-engine/molt/assets"}
+
+func init() {
+	for name := range strings.FieldsSeq("audio camera canvas debug input particles physics render shape sprite text tilemap") {
+		importable = append(importable, module+"/components/"+name)
+	}
+}
 
 // goFile puts a package clause and the imports that some declarations need on their first line.
 func goFile(pkg, decls string) string {

@@ -114,7 +114,7 @@ func copyGame(t *testing.T, folder string) drive.Module {
 
 func TestOurGamesPassTheCheck(t *testing.T) {
 	t.Parallel()
-	games, _ := filepath.Glob(filepath.Join(drive.Checkout(), "examples", "*", "main.go"))
+	games, _ := filepath.Glob(filepath.Join(drive.Checkout(), "examples", "*", "assets"))
 	for _, main := range append(games, filepath.Join(drive.Checkout(), "cmd/sandbox/internal/newgame/template/main.go")) {
 		folder, _ := filepath.Rel(drive.Checkout(), filepath.Dir(main))
 		t.Run(filepath.Base(folder), func(t *testing.T) {

@@ -50,7 +50,7 @@ func (w window) sees(x, y int, want color.RGBA) {
 
 func (w window) seesThat(x, y int, what string, match func(color.RGBA) bool) {
 	w.t.Helper()
-	if !w.Await(func() bool { return match(w.Pixel(x, y)) }) {
+	if !drive.Await(func() bool { return match(w.Pixel(x, y)) }) {
 		w.t.Fatalf("the pixel at %d,%d is %v, want %s", x, y, w.Pixel(x, y), what)
 	}
 }

@@ -18,7 +18,7 @@ func Plugin(app *scene.App) {
 	for _, part := range []any{Lens{}, Follow{}, Bounds{}} {
 		app.Require(part, scene.Camera{})
 	}
-	app.Add(scene.Late, follow, confine).Last()
+	app.Add(scene.Late, follow, confine).WhilePaused().Last()
 	scene.Local[probe.Probe](app).View = View
 }
 
@@ -45,7 +45,7 @@ type Bounds struct{ scene.Rect }
 
 func follow(s *scene.Scene) {
 	for e, f := range ecs.Query[*Follow](s.World) {
-		if !s.World.Alive(f.Target) || !ecs.Has[scene.Transform](s.World, e) {
+		if s.Paused() && f.locked == f.Target || !s.World.Alive(f.Target) || !ecs.Has[scene.Transform](s.World, e) {
 			continue
 		}
 		at, goal := s.WorldTransform(e).Pos(), s.WorldTransform(f.Target).Pos().Add(f.Offset)

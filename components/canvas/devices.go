@@ -51,11 +51,13 @@ func ReadDevices(width float64) (d scene.Devices) {
 	press := func(control int, amount float64) {
 		d.Controls[control] = max(d.Controls[control], uint8(255*min(max(amount, 0), 1)))
 	}
-	for _, k := range inpututil.AppendPressedKeys(make([]ebiten.Key, 0, 8)) {
-		press(int(k), 1)
+	for k := range ebiten.KeyMax + 1 {
+		if ebiten.IsKeyPressed(k) || inpututil.IsKeyJustPressed(k) { // which may be up again already
+			press(int(k), 1)
+		}
 	}
 	for b := range ebiten.MouseButtonRight + 1 {
-		if ebiten.IsMouseButtonPressed(b) {
+		if ebiten.IsMouseButtonPressed(b) || inpututil.IsMouseButtonJustPressed(b) {
 			press(firstMouse+int(b), 1)
 		}
 	}

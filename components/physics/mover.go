@@ -33,14 +33,14 @@ const (
 	steepest = 0.7  // the least upward part of a floor's normal
 )
 
-// prepareMove makes the proxy's bounds cover all that the mover may reach.
+// prepareMove applies gravity, and finds how far the floor has carried the mover.
 func (p *proxy) prepareMove(s *scene.Scene, gravity scene.Vec, dt float64) {
 	m := p.mover
 	m.Velocity, m.carried = m.Velocity.Add(gravity.Scale(m.Gravity.Float()*dt)), scene.Vec{}
 	if m.OnFloor && s.World.Alive(m.Floor) {
 		m.carried = s.WorldTransform(m.Floor).Pos().Sub(m.floorAt)
 	}
-	p.bounds = p.bounds.Grow(m.Velocity.Len()*dt*2 + m.carried.Len() + 1)
+	p.reach = p.bounds.Grow(m.Velocity.Len()*dt*2 + m.carried.Len() + 1)
 }
 
 // blocker is something that a mover may run into.
@@ -69,7 +69,7 @@ func (sp *space) moveMovers(s *scene.Scene, dt float64) {
 		}
 		sp.blockers, sp.blocks = sp.blockers[:0], sp.blocks[:0]
 		if p.collider.meets(tile) {
-			sp.blocks = scene.Local[solid.Tiles](s).Append(s, sp.blocks, p.bounds)
+			sp.blocks = scene.Local[solid.Tiles](s).Append(s, sp.blocks, p.reach)
 		}
 		for _, b := range sp.blocks {
 			sp.blockers = append(sp.blockers, blocker{Block: b})
@@ -86,7 +86,6 @@ func (sp *space) moveMovers(s *scene.Scene, dt float64) {
 
 func (sp *space) slide(s *scene.Scene, p *proxy, dt float64) {
 	m, wasOnFloor := p.mover, p.mover.OnFloor
-	p.moveTo(p.place.Pos())
 	m.OnFloor, m.OnCeiling, m.OnWall, m.Floor = false, false, 0, ecs.Entity{}
 	sp.pushOut(p, true)
 	if m.carried.Y < 0 { // a floor that has risen has pushed it already, unless that is one-way

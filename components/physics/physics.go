@@ -20,7 +20,7 @@ func Plugin(app *scene.App) {
 	app.Require(Collider{}, scene.Transform{})
 	app.Require(Body{}, scene.Transform{})
 	app.Require(Mover{}, Collider{})
-	app.Resource(Settings{Gravity: scene.Vec{Y: 900}, Iterations: 16}, contacts{})
+	app.Resource(Settings{Gravity: scene.Vec{Y: 900}, Substeps: 4, Iterations: 8}, contacts{})
 	app.Event(Began{}, Ended{})
 	app.Add(scene.Physics, step)
 	scene.Local[probe.Probe](app).Outlines = outlines
@@ -29,7 +29,8 @@ func Plugin(app *scene.App) {
 // Settings is a resource. To change its defaults, declare it again after the plugin.
 type Settings struct {
 	Gravity    scene.Vec // 900 down by default
-	Iterations int       // of the solver; more make tall stacks stiffer
+	Substeps   int       // of a tick, 4 by default; more keep taller stacks up, and faster bodies out of walls
+	Iterations int       // of the solver in each, 8 by default
 }
 
 // Collider is a convex polygon if it has Points; else a box, if it has a Size; else a circle. It follows its object's world transform.

@@ -38,24 +38,48 @@ func step(s *scene.Scene) {
 	sp.place(s, settings.Gravity, dt)
 	sp.findPairs()
 	sp.moveMovers(s, dt)
-	for _, p := range sp.pairs {
-		sp.collide(p.a, p.b, state)
+	sp.pairWithTiles(s)
+	const mostSubsteps = 64
+	substeps := min(max(settings.Substeps, 1), mostSubsteps)
+	if !slices.ContainsFunc(sp.placed, func(p *proxy) bool { return p.dynamics != nil }) {
+		substeps = 1
 	}
+	for range substeps {
+		sp.substep(settings, state, dt/float64(substeps))
+	}
+	sp.writeBack(s, settings.Gravity, dt)
+	sp.touches = state.replace(s, sp.touches)
+}
+
+func (sp *space) pairWithTiles(s *scene.Scene) {
 	for _, p := range sp.placed {
-		if p.dynamics != nil && p.collider.meets(tile) {
-			sp.blocks = scene.Local[solid.Tiles](s).Append(s, sp.blocks[:0], p.bounds)
-			for _, b := range sp.blocks {
-				if b.Grow(skin).Overlaps(p.bounds) {
-					block := sp.tiles.next()
-					block.setBlock(b)
-					sp.collide(p, block, state)
-				}
+		if p.dynamics == nil || !p.collider.meets(tile) {
+			continue
+		}
+		sp.blocks = scene.Local[solid.Tiles](s).Append(s, sp.blocks[:0], p.reach)
+		for _, b := range sp.blocks {
+			if b.Overlaps(p.reach) {
+				block := sp.tiles.next()
+				block.setBlock(b)
+				sp.pairs = append(sp.pairs, pair{p, block})
 			}
 		}
 	}
+}
+
+func (sp *space) substep(settings *Settings, state *contacts, dt float64) {
+	for _, p := range sp.pairs {
+		if p.a.shape.BB().Intersects(p.b.shape.BB()) {
+			sp.collide(p.a, p.b, state)
+		}
+	}
 	sp.solver.solve(sp.placed, settings, state, dt)
-	sp.integrate(s, settings.Gravity, dt)
-	sp.touches = state.replace(s, sp.touches)
+	for _, p := range sp.placed {
+		if p.dynamics != nil {
+			cp.BodyUpdatePosition(p.body, dt)
+			p.shape.CacheBB()
+		}
+	}
 }
 
 func (sp *space) place(s *scene.Scene, gravity scene.Vec, dt float64) {
@@ -73,17 +97,20 @@ func (sp *space) place(s *scene.Scene, gravity scene.Vec, dt float64) {
 				continue
 			}
 			p.set(e, c.Collider, place)
+			p.reach = p.bounds.Grow(skin)
 			if sp.placed, p.mover = append(sp.placed, p), c.Mover; c.Mover != nil {
 				p.prepareMove(s, gravity, dt)
 			} else if p.dynamics = c.Body; c.Body != nil {
-				p.wake()
+				p.wake(dt)
 			}
 		}
 	})
 }
 
-func (p *proxy) wake() {
+// wake gives a proxy its body's motion, and the reach of that.
+func (p *proxy) wake(dt float64) {
 	b := p.dynamics
+	p.reach = p.bounds.Grow((b.Velocity.Len()+math.Abs(b.Spin)*p.bounds.Size().Len()/2)*dt + 1)
 	p.body.SetVelocityVector(cp.Vector(b.Velocity))
 	if p.body.SetAngularVelocity(b.Spin); !b.Kinematic {
 		p.body.SetMass(b.mass())
@@ -105,17 +132,16 @@ func (sp *space) findPairs() {
 		axis = scene.Vec{Y: 1}
 	}
 	slices.SortFunc(sp.placed, func(a, b *proxy) int {
-		return cmp.Or(cmp.Compare(a.bounds.Min().Dot(axis), b.bounds.Min().Dot(axis)), compareEntities(a.entity, b.entity))
+		return cmp.Or(cmp.Compare(a.reach.Min().Dot(axis), b.reach.Min().Dot(axis)), compareEntities(a.entity, b.entity))
 	})
 	sp.pairs = sp.pairs[:0]
 	for i, a := range sp.placed {
-		reach := a.bounds.Grow(skin)
-		end := reach.Max().Dot(axis)
+		end := a.reach.Max().Dot(axis)
 		for _, b := range sp.placed[i+1:] {
-			if b.bounds.Min().Dot(axis) > end {
+			if b.reach.Min().Dot(axis) > end {
 				break
 			}
-			if !reach.Overlaps(b.bounds) || a.isScenery() && b.isScenery() || !a.collider.meets(b.collider) {
+			if !a.reach.Overlaps(b.reach) || a.isScenery() && b.isScenery() || !a.collider.meets(b.collider) {
 				continue
 			}
 			if a.entity.Slot() < b.entity.Slot() {
@@ -153,10 +179,9 @@ func (p *proxy) admits(other *proxy, normal scene.Vec, depth float64) bool {
 	return normal.Y < -0.7 && falling > -1 && depth < always+falling*perTick && (other.mover == nil || !other.mover.Drop)
 }
 
-func (sp *space) integrate(s *scene.Scene, gravity scene.Vec, dt float64) {
+func (sp *space) writeBack(s *scene.Scene, gravity scene.Vec, dt float64) {
 	for _, p := range sp.placed {
 		if b := p.dynamics; b != nil {
-			cp.BodyUpdatePosition(p.body, dt)
 			b.Velocity, b.Spin = scene.Vec(p.body.Velocity()), p.body.AngularVelocity()
 			s.SetWorldPosition(p.entity, scene.Vec(p.body.Position()))
 			ecs.Get[scene.Transform](s.World, p.entity).Rotation += p.body.Angle() - p.angle

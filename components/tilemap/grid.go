@@ -68,11 +68,13 @@ func (g *Grid) UnmarshalText(text []byte) error {
 }
 
 func (g Grid) String() string {
-	var text strings.Builder
-	for _, height := g.Size(); height > 0; height-- {
-		text.WriteString(string(g.cells[len(g.cells)-height*g.width:][:g.width]) + "\n")
+	text := make([]byte, 0, 2*len(g.cells))
+	for i, cell := range g.cells {
+		if text = append(text, byte(cell)); (i+1)%g.width == 0 {
+			text = append(text, '\n')
+		}
 	}
-	return text.String()
+	return string(text)
 }
 
 // Size returns the number of columns and rows.

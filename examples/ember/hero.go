@@ -57,7 +57,7 @@ func jump(s *scene.Scene) {
 		if input.Pressed(s, "jump") {
 			h.wish = forgiveness
 		}
-		if grounded := h.sinceLand < forgiveness; h.wish > 0 && (grounded || h.airJumps > 0) {
+		if grounded := h.sinceLand < forgiveness; h.wish > 0 && h.Velocity.Y > -h.Jump && (grounded || h.airJumps > 0) {
 			if h.Velocity.Y, h.wish, h.sinceLand, h.rising = -h.Jump, 0, forgiveness, true; !grounded {
 				h.airJumps--
 			}

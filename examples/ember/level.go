@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -34,10 +35,12 @@ type Level struct {
 	Prefabs map[tilemap.Symbol]string
 	Next    string // the scene after it
 
-	placed map[[2]int]placed
+	built  string // the grid that placed is for
+	placed []placed
 }
 
 type placed struct {
+	X, Y   int
 	Symbol tilemap.Symbol
 	Entity ecs.Entity
 }
@@ -58,24 +61,31 @@ func begin(s *scene.Scene) {
 // populate runs in every tick, so that a symbol that is typed into the level appears at once.
 func populate(s *scene.Scene) {
 	for _, l := range ecs.Query[level](s.World) {
-		if l.placed == nil {
-			l.placed = map[[2]int]placed{}
-		}
-		width, height := l.Map.Grid.Size()
-		for i := range width * height {
-			cell := [2]int{i % width, i / width}
-			symbol, old := l.Map.Grid.At(cell[0], cell[1]), l.placed[cell]
-			if prefab := l.Prefabs[symbol]; symbol != old.Symbol {
-				s.Destroy(old.Entity)
-				if delete(l.placed, cell); prefab != "" {
-					l.placed[cell] = placed{symbol, s.SpawnPrefab(prefab, scene.At(l.Map.Rect(cell[0], cell[1]).Centre()))}
-				}
-			}
+		if grid := l.Map.Grid.String(); grid != l.built {
+			l.built = grid
+			l.rebuild(s)
 		}
 		eye, _ := s.Camera()
 		if player, _, ok := ecs.First[*Hero](s.World); ok && ecs.Has[camera.Follow](s.World, eye) {
 			ecs.Get[camera.Follow](s.World, eye).Target = player
 			ecs.Set(s.World, eye, camera.Bounds{Rect: l.Map.Bounds()})
+		}
+	}
+}
+
+func (l level) rebuild(s *scene.Scene) {
+	l.placed = slices.DeleteFunc(l.placed, func(p placed) bool {
+		gone := l.Map.Grid.At(p.X, p.Y) != p.Symbol
+		if gone {
+			s.Destroy(p.Entity)
+		}
+		return gone
+	})
+	for _, symbol := range slices.Sorted(maps.Keys(l.Prefabs)) {
+		for x, y := range l.Map.Grid.Find(symbol) {
+			if !slices.ContainsFunc(l.placed, func(p placed) bool { return p.X == x && p.Y == y }) {
+				l.placed = append(l.placed, placed{x, y, symbol, s.SpawnPrefab(l.Prefabs[symbol], scene.At(l.Map.Rect(x, y).Centre()))})
+			}
 		}
 	}
 }

@@ -163,7 +163,8 @@ func near(s *scene.Scene, p scene.Vec, radius float64) iter.Seq2[ecs.Entity, dro
 		for c := range (x1 - x0 + 1) * (y1 - y0 + 1) {
 			for i := g.first[cell(x0+c%(x1-x0+1), y0+c/(x1-x0+1))]; i != 0; i = g.drones[i].next {
 				l := g.drones[i]
-				if l.at.Sub(p).Len() <= radius && !s.Doomed(l.entity) && !yield(l.entity, drone{ecs.Get[Drone](s.World, l.entity), ecs.Get[scene.Transform](s.World, l.entity)}) {
+				if l.at.Sub(p).Len() <= radius && s.World.Alive(l.entity) && !s.Doomed(l.entity) &&
+					!yield(l.entity, drone{ecs.Get[Drone](s.World, l.entity), ecs.Get[scene.Transform](s.World, l.entity)}) {
 					return
 				}
 			}

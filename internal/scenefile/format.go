@@ -71,14 +71,15 @@ func (ed Editor) format(s *shape, v reflect.Value, depth int) string {
 		}
 		slices.Sort(parts)
 	case asFields:
+		short := s.vector && len(s.fields) <= 4
 		for _, f := range s.own() {
-			if s.vector {
+			if short {
 				parts = append(parts, ed.format(f.shape, f.in(v), depth+1))
 			} else if !f.in(v).IsZero() && f.form != unwritable {
 				parts = append(parts, lowerCamel(f.name)+": "+ed.format(f.shape, f.in(v), depth+1))
 			}
 		}
-		if s.vector {
+		if short {
 			return "[" + strings.Join(parts, ", ") + "]"
 		}
 	default:

@@ -42,7 +42,7 @@ func (ts *Types) WithEnums(enumOf func(reflect.Type) *schema.Enum) *Types {
 }
 
 // Name returns how a file names a component.
-func (k *Kind) Name() string { return cmp.Or(k.name, schema.Short(k.Type.Name)) }
+func (k *Kind) Name() string { return cmp.Or(k.name, k.Type.Go.Name()) }
 
 // Limits of what Fields lists.
 const mostFields, mostItems, longestValue = 400, 64, 4096

@@ -2,6 +2,7 @@ package scenefile
 
 import (
 	"encoding"
+	"go/token"
 	"image/color"
 	"iter"
 	"reflect"
@@ -130,6 +131,11 @@ func (ts *Types) addFields(s *shape) {
 		}
 	}
 	s.fields, s.vector = append(s.fields, promoted...), s.vector && len(s.fields) > 1
+	// Files write Speed as speed, so that is not the name of an unexported twin.
+	twin := func(f *field) bool {
+		return !token.IsExported(f.name) && slices.ContainsFunc(s.fields, func(g *field) bool { return token.IsExported(g.name) && fold(g.name) == fold(f.name) })
+	}
+	s.fields = slices.DeleteFunc(slices.Clone(s.fields), twin)
 	for _, key := range []func(*field) string{
 		func(f *field) string { return f.name }, func(f *field) string { return fold(f.name) }, func(f *field) string { return fold(f.was) },
 	} {

@@ -125,12 +125,12 @@ func mapNames(name string, rewrite func(string) string) string {
 // Linked returns the types of that name in this program.
 func (c *Catalog) Linked(name string) []reflect.Type {
 	if c.byName == nil {
-		c.byName = map[string][]reflect.Type{}
+		c.byName = map[string][]reflect.Type{"interface {}": {reflect.TypeFor[any]()}}
 		sections, offsets := typelinks()
 		for i, section := range sections {
 			for _, offset := range offsets[i] {
 				t := typeAt(unsafe.Add(section, offset))
-				if t.Kind() == reflect.Pointer && t.Elem().Name() != "" {
+				if t.Kind() == reflect.Pointer && (t.Elem().Name() != "" || t.Elem().Kind() == reflect.Interface && t.Elem().NumMethod() > 0) {
 					t = t.Elem()
 				} else if t.Kind() != reflect.Array && t.Kind() != reflect.Struct && t.Kind() != reflect.Func {
 					continue

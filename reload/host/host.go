@@ -45,6 +45,7 @@ type Host struct {
 	game           *process       // the last that ran well; it may have died since
 	latest         *build.Version // the last that compiled
 	tried          *build.Source  // the last that was built, or failed to
+	broken         bool           // that failed
 	unseen         time.Time      // of a save that has been noticed but not looked at
 	faults         fault.List     // of the last edit to scene files
 	faultsDue      <-chan time.Time
@@ -168,6 +169,7 @@ func (h *Host) refresh(ctx context.Context, saved time.Time) {
 	} else if added {
 		h.unseen = time.Now()
 	}
+	h.broken = false
 	switch err := r.run(ctx); {
 	case err == nil || ctx.Err() != nil:
 	case !errors.Is(err, errStale) && h.stillBroken(ctx, r.source):

@@ -43,6 +43,7 @@ func (r *reload) finish(kind, message string) {
 		r.event.Warnings++
 	}
 	r.ailing.Store(false)
+	r.event.Behind = r.broken
 	r.Report(r.event)
 	for _, text := range r.warnings {
 		r.Warn(text)
@@ -108,6 +109,7 @@ func (r *reload) describe(report *snapshot.Report) {
 
 func (h *Host) reportBuild(err error) {
 	faults := fault.Of(err)
+	h.broken = true
 	h.Report(wire.Event{Event: wire.EventBuildFailed, Message: faults.Error(), Faults: faults})
 }
 

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,7 +16,14 @@ import (
 // list gives some rows of the tree or, with a search, of the objects whose name or a component's has that in it.
 func (in *Inspector) list(r wire.Request, a *wire.Answer) {
 	s, count := in.Scene, cmp.Or(r.Count, 1000)
+	var sought ecs.Entity
+	if r.Seek != "" {
+		sought, _ = in.find(r.Seek)
+	}
 	row := func(e ecs.Entity, depth int) {
+		if e == sought {
+			a.Row = new(a.Total)
+		}
 		if a.Total++; a.Total > r.From && len(a.Objects) < count {
 			a.Objects = append(a.Objects, in.describe(e))
 			a.Objects[len(a.Objects)-1].Depth = depth
@@ -92,7 +100,18 @@ func (in *Inspector) components(e ecs.Entity) (all []component) {
 			all = append(all, component{d, k.Get(e)})
 		}
 	}
+	slices.SortStableFunc(all, func(a, b component) int { return cmp.Compare(a.rank(), b.rank()) })
 	return all
+}
+
+// rank puts the name first, then the place, and then the game's own components.
+func (c component) rank() int {
+	if i := slices.Index([]reflect.Type{reflect.TypeFor[scene.Name](), reflect.TypeFor[scene.Transform]()}, c.Type.Go); i >= 0 {
+		return i
+	} else if isMolts(c.Type.Go) {
+		return 3
+	}
+	return 2
 }
 
 func (in *Inspector) describe(e ecs.Entity) wire.Object {

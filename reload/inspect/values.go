@@ -92,7 +92,7 @@ func (in *Inspector) get(args []string, a *wire.Answer) error {
 	for _, o := range all {
 		if o.Pointer == nil {
 			a.Fields = append(a.Fields, scenefile.Field{Path: o.Name, Label: o.Name, Form: "fixed", Value: "shared with goroutines"})
-		} else if o.Name != "scene.Disabled" {
+		} else if o.Name != "Disabled" {
 			a.Fields = append(a.Fields, in.editor().Fields(o.Name, o.Pointer)...)
 		}
 	}

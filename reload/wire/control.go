@@ -15,6 +15,7 @@ type Request struct {
 	Count  int      `json:"count,omitempty"`
 	Folded bool     `json:"folded,omitempty"`
 	Open   []string `json:"open,omitempty"`
+	Seek   string   `json:"-"` // an object whose Row is wanted
 
 	Edits []Edit `json:"-"` // for "save"
 }
@@ -23,18 +24,19 @@ type Request struct {
 type Answer struct {
 	Error string `json:"error,omitempty"`
 
-	Status   *Status           `json:"status,omitempty"`
-	Objects  []Object          `json:"objects,omitempty"`
-	Total    int               `json:"total,omitempty"`
-	Object   *Object           `json:"object,omitempty"`
-	Fields   []scenefile.Field `json:"fields,omitempty"`
-	Value    *string           `json:"value,omitempty"`
-	Systems  []SystemTime      `json:"systems,omitempty"`
-	Outlines [][]scene.Vec     `json:"outlines,omitempty"` // on the screen
-	Wrote    []string          `json:"wrote,omitempty"`
+	Status   *Status       `json:"status,omitempty"`
+	Objects  []Object      `json:"objects,omitempty"`
+	Total    int           `json:"total,omitempty"`
+	Object   *Object       `json:"object,omitempty"`
+	Fields   []Field       `json:"fields,omitempty"`
+	Value    *string       `json:"value,omitempty"`
+	Systems  []SystemTime  `json:"systems,omitempty"`
+	Outlines [][]scene.Vec `json:"outlines,omitempty"` // on the screen
+	Wrote    []string      `json:"wrote,omitempty"`
 
 	Edits    []Edit    `json:"-"` // that were made, or saved
 	Rewrites []Rewrite `json:"-"`
+	Row      *int      `json:"-"`
 	Again    bool      `json:"-"` // ask the next process
 }
 
@@ -87,3 +89,6 @@ type Edit struct {
 
 // Rewrite is a file's new text, and the text that it was made from.
 type Rewrite struct{ Path, Old, New string }
+
+// Field is one part of a value.
+type Field = scenefile.Field

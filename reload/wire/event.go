@@ -28,6 +28,7 @@ type Event struct {
 
 	Faults     fault.List `json:"errors,omitempty"`
 	Stack      string     `json:"stack,omitempty"`
+	Behind     bool       `json:"behind,omitempty"` // the source on disk still does not build
 	RolledBack bool       `json:"rolled_back,omitempty"`
 
 	Details []string `json:"details,omitempty"`

@@ -36,7 +36,7 @@ func newEditor(b *bench, d *drive.Display, z size) *editor {
 }
 
 func (e *editor) awaitScreen() {
-	if !e.display.Await(func() bool { return e.display.Pixel(640, 360) == e.shown }) {
+	if !drive.Await(func() bool { return e.display.Pixel(640, 360) == e.shown }) {
 		e.Fatalf("the screen shows %v, not %v", e.display.Pixel(640, 360), e.shown)
 	}
 }

@@ -24,12 +24,12 @@ objects:
 
   - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: 900, y: -160}}}
   - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: -880, y: 260}, Hive: {color: "#7b8cff"}}}
-  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: -260, y: -1000}, Hive: {color: "#43e6a4", health: 1200}}}
-  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: 300, y: 1040}, Hive: {color: "#ffa24c", health: 1200}}}
-  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: 1100, y: -1560}, Hive: {color: "#c77dff", health: 2400, rate: 2}}}
-  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: 1700, y: 980}, Hive: {color: "#4cc9f0", health: 2400, rate: 2}}}
-  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: -1100, y: 1600}, Hive: {color: "#f9e45b", health: 3200, rate: 3}}}
-  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: -1700, y: -960}, Hive: {color: "#ff4d4d", health: 3200, rate: 3}}}
+  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: -260, y: -1000}, Hive: {color: "#43e6a4", health: 2000}}}
+  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: 300, y: 1040}, Hive: {color: "#ffa24c", health: 2000}}}
+  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: 1100, y: -1560}, Hive: {color: "#c77dff", health: 5000, rate: 2}}}
+  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: 1700, y: 980}, Hive: {color: "#4cc9f0", health: 5000, rate: 2}}}
+  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: -1100, y: 1600}, Hive: {color: "#f9e45b", health: 8000, rate: 3}}}
+  - {prefab: assets/hive.prefab.yaml, components: {Transform: {x: -1700, y: -960}, Hive: {color: "#ff4d4d", health: 8000, rate: 3}}}
 
   - name: Dashboard
     components:

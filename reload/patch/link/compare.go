@@ -207,7 +207,7 @@ func (l *Linker) checkShapes(f *object.File) error {
 }
 
 func hasShape(s *object.Symbol) bool {
-	return strings.Contains(s.Name, "..dict.") && !s.Private || isType(s.Name) && strings.Contains(s.Name, ".")
+	return strings.Contains(s.Name, "..dict.") && !s.Private || isType(s.Name) && strings.Contains(s.Name, ".") && !strings.Contains(s.Name, "go.shape.")
 }
 
 var seed = maphash.MakeSeed()

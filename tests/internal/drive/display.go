@@ -71,8 +71,8 @@ func (d *Display) Pixel(x, y int) color.RGBA {
 	return color.RGBA{p[2], p[1], p[0], 255}
 }
 
-// Await reports whether a condition comes to hold. It looks every millisecond, since the server tells nobody what it shows.
-func (d *Display) Await(condition func() bool) bool {
+// Await reports whether a condition comes to hold. It looks every millisecond, for what tells nobody that it has changed, such as a screen.
+func Await(condition func() bool) bool {
 	for looks, deadline := time.Tick(time.Millisecond), time.Now().Add(patience); time.Now().Before(deadline); <-looks {
 		if condition() {
 			return true

@@ -17,6 +17,7 @@ type inspector struct {
 	search string
 	open   []string // the objects whose children are listed
 	chosen string
+	seek   string       // to be scrolled to
 	object *wire.Object // the chosen one, as last described
 	grip   *scene.Vec   // where that was when a drag began
 
@@ -55,7 +56,12 @@ func (p *Panels) showTree(area scene.Rect) {
 	const page = 32 // rows are asked for in pages, so that scrolling a little asks nothing
 	in := &p.inspector
 	from := max(0, int(in.treeScroll/widget.Row)/page-1) * page
-	a, asked := p.watch(wire.Request{Op: "objects", Args: []string{in.search}, From: from, Count: int(area.H/widget.Row) + 3*page, Folded: true, Open: slices.Clone(in.open)}, 250*time.Millisecond)
+	a, asked := p.watch(wire.Request{Op: "objects", Args: []string{in.search}, From: from, Count: int(area.H/widget.Row) + 3*page, Folded: true, Open: slices.Clone(in.open), Seek: in.seek}, 250*time.Millisecond)
+	if in.seek != "" && asked.Seek == in.seek {
+		if in.seek = ""; a.Row != nil {
+			in.treeScroll = float64(*a.Row)*widget.Row - area.H/2
+		}
+	}
 	p.Clip = area
 	p.Scroll("tree", &area, &in.treeScroll, float64(a.Total)*widget.Row)
 	for i, o := range a.Objects {
@@ -120,6 +126,7 @@ func (p *Panels) pickAndDrag() {
 		p.then(func(a wire.Answer) {
 			if a.Object != nil {
 				p.choose(a.Object.ID)
+				in.seek = a.Object.ID
 				in.object, in.open = a.Object, slices.Compact(slices.Sorted(slices.Values(append(in.open, a.Object.Ancestors...))))
 				if a.Object.OnScreen != nil {
 					in.grip = new(a.Object.OnScreen.Sub(at))

@@ -54,7 +54,10 @@ func (p *Panels) Show(e wire.Event) {
 		if e.Event == wire.EventReady && m.lastReload.Event == "" {
 			title += ". F1 lists the keys"
 		}
-		*failure, m.toasts, m.lastReload = nil, []line{{title, widget.Success, time.Now().Add(2 * time.Second)}}, e
+		if aboutFiles || !e.Behind {
+			*failure = nil
+		}
+		m.toasts, m.lastReload = []line{{title, widget.Success, time.Now().Add(2 * time.Second)}}, e
 	}
 }
 

@@ -12,13 +12,14 @@ import (
 
 // view is one game process. The window's lock guards its fields.
 type view struct {
-	window  *Window
-	session *vmhost.GuestSession
-	sounds  sounds
-	ahead   bool          // it has had a tick out of turn
-	shown   chan struct{} // closed at its next composite, if not nil
-	pads    bool          // whether it was last told of any gamepad
-	cursor  [2]float64
+	window             *Window
+	session            *vmhost.GuestSession
+	sounds             sounds
+	ahead              bool          // it has had a tick out of turn
+	behind, catchingUp bool          // as of the first tick of this frame, which has been
+	shown              chan struct{} // closed at its next composite, if not nil
+	pads               bool          // whether it was last told of any gamepad
+	cursor             [2]float64
 }
 
 // Attach implements host.Display.
@@ -96,9 +97,12 @@ func (v *view) release() {
 // advance is one tick of the window. A game that is behind gets no more, and its input waits.
 func (v *view) advance() {
 	const mostPending = 2
-	if v.ahead {
+	if !v.catchingUp { // a slow window has several ticks in a frame, which do not put the game behind
+		v.behind = v.session.PendingTicks() >= mostPending
+	}
+	if v.catchingUp = !v.behind; v.ahead {
 		v.ahead = false
-	} else if v.session.PendingTicks() < mostPending {
+	} else if !v.behind && v.session.PendingTicks() < 4*mostPending {
 		v.fit()
 		v.window.input.deliver(v)
 		v.session.AdvanceTicks(1)
@@ -114,6 +118,7 @@ func (v *view) advance() {
 // composite takes the frame that is ready, and reports whether there was one.
 func (v *view) composite() (newFrame bool) {
 	v.fit()
+	v.catchingUp = false
 	if newFrame = v.session.CompositeFrame(); newFrame && ebiten.ActualFPS() > 1.2*float64(ebiten.TPS()) {
 		v.session.AdvanceFrame() // a fast screen has frames between ticks
 	}
