@@ -50,7 +50,7 @@ type entry struct {
 // reading is one look at a file.
 type reading struct {
 	stamp files.Stamp
-	sum   uint32
+	sum   string // of the content; empty if that has not been read
 	value any
 	err   error
 }
@@ -201,13 +201,15 @@ func (in *library) decode(e *entry, r, old *reading) (same bool) {
 	var data []byte
 	if cached && old == nil {
 		data = in.cache.Get(name, version)
+	} else if cached && old.sum == "" {
+		old.sum = string(in.cache.Get(name+"-sum", fmt.Sprint(old.stamp.Size, "-", old.stamp.Modified)))
 	}
 	if data == nil {
 		if data, r.err = fs.ReadFile(in.files, e.String()); r.err != nil {
 			r.stamp = files.Stamp{}
 			return false
 		}
-		if r.sum = crc32.ChecksumIEEE(data); old != nil && old.sum == r.sum && old.stamp.Size == r.stamp.Size && old.stamp != (files.Stamp{}) {
+		if r.sum = fmt.Sprint(len(data), "-", crc32.ChecksumIEEE(data)); old != nil && old.sum == r.sum {
 			return true
 		}
 		if e.unpack != nil {
@@ -217,6 +219,7 @@ func (in *library) decode(e *entry, r, old *reading) (same bool) {
 		}
 		if cached {
 			in.cache.Put(name, version, data)
+			in.cache.Put(name+"-sum", version, []byte(r.sum))
 		}
 	}
 	r.value, r.err = e.decode(data)

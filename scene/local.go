@@ -8,27 +8,28 @@ import (
 )
 
 // Owner is a *Scene or its *App.
-type Owner interface {
-	local(key any, make func() any) any
-}
+type Owner interface{ local(key, fresh any) any }
 
 // Local returns the scene's one value of type T that belongs to this process, which is zero at first.
 // No reload or save file touches it, so it is the place for caches, images and what a plugin is told at the start.
-func Local[T any](of Owner) *T { return of.local((*T)(nil), func() any { return new(T) }).(*T) }
-
-//go:noinline
-func (s *Scene) local(key any, make func() any) any {
-	g := engineAt(s.engine)
-	found := g.locals[key]
-	if found == nil {
-		found = make()
-		g.locals[key] = found
+func Local[T any](of Owner) *T {
+	if found := of.local((*T)(nil), nil); found != nil {
+		return found.(*T)
 	}
-	return found
+	return of.local((*T)(nil), new(T)).(*T)
 }
 
 //go:noinline
-func (a *App) local(key any, make func() any) any { return engineAt(a.engine).scene.local(key, make) }
+func (s *Scene) local(key, fresh any) any {
+	g := engineAt(s.engine)
+	if fresh != nil {
+		g.locals[key] = fresh
+	}
+	return g.locals[key]
+}
+
+//go:noinline
+func (a *App) local(key, fresh any) any { return engineAt(a.engine).scene.local(key, fresh) }
 
 // Assets returns the scene's assets, which makes it an [assets.Source].
 //

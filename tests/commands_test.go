@@ -149,3 +149,7 @@ func TestContract(t *testing.T) {
 	execute(t, m.Dir, nil, "go", "test").succeeds("ok")
 	attach(t, m, "", nil, "-headless").gets(wire.EventReady)
 }
+
+func TestReportStartsItsOwnLine(t *testing.T) {
+	play(t, counter).patch("c.First++", `c.First++; print("no newline")`).patch("v1", "v2").patch("v2", "v3")
+}

@@ -105,11 +105,7 @@ func TestCheck(t *testing.T) {
 // copyGame makes a module of one of the checkout's games.
 func copyGame(t *testing.T, folder string) drive.Module {
 	t.Parallel()
-	m := drive.NewModule(t)
-	if err := os.CopyFS(m.Dir, os.DirFS(filepath.Join(drive.Checkout(), folder))); err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return drive.NewModule(t).Copy(folder)
 }
 
 func TestOurGamesPassTheCheck(t *testing.T) {

@@ -213,8 +213,8 @@ func TestPanels(t *testing.T) {
 	w.Do("key", "Right", "key", "Return")
 	g.has("Ann", "Runner.motto", "hithere")
 
-	w.sees(645, 526, chosen)
-	click(645, 526)
+	w.sees(645, 498, chosen)
+	click(645, 498)
 	if g.gets(wire.EventScene); !strings.Contains(g.Read("track.scene.yaml"), "Transform: {x: 132, y: 100}\n      Runner: {speed: 4.5, mood: 1, shy: true, motto: hithere}") {
 		t.Errorf("the scene is\n%s", g.Read("track.scene.yaml"))
 	}
@@ -228,7 +228,7 @@ func TestPanels(t *testing.T) {
 	w.Do("key", "F7")
 	g.becomes("a tick on", func(s *wire.Status) bool { return s.Tick == paused.Tick+1 })
 	w.sees(10, 514, chosen)
-	click(190, 522)
+	click(184, 522)
 	g.has("Ann", "Transform.x", "100")
 	w.Do("key", "F8", "key", "F9")
 	from := g.becomes("marking", func(s *wire.Status) bool { return s.Loop == "marking" && s.Speed == 0.5 && !s.Paused })

@@ -13,7 +13,7 @@ import (
 
 func run(ctx context.Context, args []string) (err error) {
 	flags := newFlags("run [flags] [DIR]", "Builds the main package in DIR, plays it there, and reloads it on every save. F1 lists the keys.\n")
-	o := host.Options{Stdout: os.Stdout, Stderr: os.Stderr}
+	o := host.Options{Stdout: os.Stdout}
 	headless := flags.Bool("headless", false, "no window: tick in real time, and draw nothing")
 	level := flags.Int("log", 1, "0: only failures; 1: a line for each reload, and warnings; 2: also times and sizes")
 	asJSON := flags.Bool("json", false, "report as one JSON object a line")
@@ -28,6 +28,7 @@ func run(ctx context.Context, args []string) (err error) {
 	}
 	printer := &report.Printer{Out: os.Stderr, Level: *level, JSON: *asJSON, Keys: !*headless}
 	o.Report, o.Progress, o.SetLog, o.Control = printer.Print, printer.Progress, printer.SetLevel, canvas.Control
+	o.Stderr = printer
 	var w *window.Window
 	if !*headless {
 		w = window.New(o.Dir)

@@ -18,7 +18,7 @@ import (
 
 // Plugin adds [Emitter].
 func Plugin(app *scene.App) {
-	render.Add(app, draw)
+	render.Add(app, draw, nil)
 	app.Add(scene.Late, update).Last()
 }
 

@@ -24,7 +24,7 @@ type proxy struct {
 	shape  *cp.Shape
 	made   outline // that shape was made from
 	bounds scene.Rect
-	reach scene.Rect // covers where it is likely to come in this step
+	reach  scene.Rect // covers where it is likely to come in this step
 	place  scene.Matrix
 	angle  float64
 	moment float64 // for a mass of 1

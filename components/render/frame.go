@@ -23,6 +23,7 @@ type Frame struct {
 	collected  bool
 	view       scene.Matrix
 	snap       bool
+	seen       scene.Rect // of the world, with room for what is on its way out
 	huds       []hudPlace // by the entity's slot
 	number     uint64     // of the frame
 	smoothing  smoothing
@@ -68,6 +69,10 @@ func (f *Frame) collect(s *scene.Scene) {
 	for e, h := range ecs.Query[*HUD](s.World) {
 		f.markHUD(e, h)
 	}
+	f.Matrix = f.view
+	if f.seen = f.Visible().Grow(1); f.smoothing.on {
+		f.seen = f.seen.Grow(longestStep)
+	}
 	f.queue.reset()
 	f.textures.reset()
 	for _, submit := range f.collectors {
@@ -87,6 +92,15 @@ func (f *Frame) markHUD(e ecs.Entity, h *HUD) {
 			f.markHUD(child, h)
 		}
 	}
+}
+
+// beyond returns at most how far an object without a parent is outside the screen.
+func (f *Frame) beyond(t *scene.Transform) float64 {
+	x, y := math.Abs(t.X-f.seen.X-f.seen.W/2)-f.seen.W/2, math.Abs(t.Y-f.seen.Y-f.seen.H/2)-f.seen.H/2
+	if x > y {
+		return x
+	}
+	return y
 }
 
 // place sets the frame to an object.

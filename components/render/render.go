@@ -27,7 +27,7 @@ func Plugin(app *scene.App) {
 	app.Add(scene.Draw, finish).Last()
 	p := scene.Local[probe.Probe](app)
 	p.Pick, p.OnScreen = pick, onScreen
-	add[Surface](app, drawSurface)
+	add[Surface](app, drawSurface, nil)
 }
 
 // Look is the part of every drawn component that says where in the order it goes, and in what colour.
@@ -99,12 +99,13 @@ type Drawable[T any] interface {
 }
 
 // Add registers a component that is drawn. The frame that draw gets has been set to the object's place and look.
-func Add[T any, P Drawable[T]](app *scene.App, draw func(*Frame, *T)) {
+// reach, if not nil, returns how far from its object's origin a component can draw, so that one off the screen is not even placed.
+func Add[T any, P Drawable[T]](app *scene.App, draw func(*Frame, *T), reach func(*Frame, *T) float64) {
 	app.Use(Plugin)
-	add[T, P](app, draw)
+	add[T, P](app, draw, reach)
 }
 
-func add[T any, P Drawable[T]](app *scene.App, draw func(*Frame, *T)) {
+func add[T any, P Drawable[T]](app *scene.App, draw func(*Frame, *T), reach func(*Frame, *T) float64) {
 	var zero T
 	app.Register(zero)
 	app.Require(zero, scene.Transform{})
@@ -117,7 +118,14 @@ func add[T any, P Drawable[T]](app *scene.App, draw func(*Frame, *T)) {
 		for c := range ecs.Chunks[drawn](f.Scene.World) {
 			components, places := ecs.Column[T](c), ecs.Column[scene.Transform](c)
 			materials, inTrees := ecs.Column[Material](c), scene.InTrees(c)
+			culls := reach != nil && !inTrees && ecs.Column[HUD](c) == nil
 			for i, e := range c.Entities() {
+				if t := &places[i]; culls {
+					beyond := f.beyond(t)
+					if beyond > 0 && beyond > reach(f, &components[i])*max(math.Abs(t.ScaleX.Float()), math.Abs(t.ScaleY.Float())) {
+						continue
+					}
+				}
 				if look := P(&components[i]).look(); !look.Hidden {
 					if f.place(e, &places[i], inTrees, look); materials != nil {
 						f.brush.material = &materials[i]

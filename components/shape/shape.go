@@ -10,7 +10,7 @@ import (
 )
 
 // Plugin adds [Shape].
-func Plugin(app *scene.App) { render.Add(app, draw) }
+func Plugin(app *scene.App) { render.Add(app, draw, nil) }
 
 // Shape is a polygon if it has Points; else a rectangle, if it has a Size; else a circle.
 type Shape struct {

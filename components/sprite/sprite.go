@@ -4,6 +4,7 @@ package sprite
 import (
 	"fmt"
 	"maps"
+	"math"
 	"time"
 
 	"github.com/molt-engine/molt/assets"
@@ -15,7 +16,7 @@ import (
 
 // Plugin adds [Sprite], [Animation] and the event [Finished].
 func Plugin(app *scene.App) {
-	render.Add(app, draw)
+	render.Add(app, draw, reach)
 	app.Register(Animation{})
 	app.Require(Animation{}, Sprite{})
 	app.Event(Finished{})
@@ -36,16 +37,24 @@ type Sprite struct {
 	Smooth       bool      // filter it, rather than show square pixels
 }
 
+func (sp *Sprite) size(f *render.Frame) scene.Vec {
+	if sp.Region.W > 0 {
+		return sp.Region.Size()
+	} else if sp.Cell.X > 0 && sp.Cell.Y > 0 || sp.Image.IsZero() {
+		return sp.Cell
+	}
+	return f.Texture(sp.Image).Size
+}
+
+func reach(f *render.Frame, sp *Sprite) float64 {
+	size := sp.size(f)
+	return size.X*(0.5+math.Abs(sp.Pivot.X)) + math.Abs(size.Y)*(0.5+math.Abs(sp.Pivot.Y))
+}
+
 func draw(f *render.Frame, sp *Sprite) {
-	texture := f.Texture(sp.Image)
+	texture, size := f.Texture(sp.Image), sp.size(f)
 	if texture == nil {
 		return
-	}
-	size := sp.Cell
-	if sp.Region.W > 0 {
-		size = sp.Region.Size()
-	} else if size.X <= 0 || size.Y <= 0 {
-		size = texture.Size
 	}
 	if sp.FlipX {
 		size.X = -size.X

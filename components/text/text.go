@@ -19,7 +19,7 @@ import (
 
 // Plugin adds [Text].
 func Plugin(app *scene.App) {
-	render.Add(app, func(f *render.Frame, t *Text) { Write(f, t.Text, t.Style, scene.Vec{}, t.Pivot) })
+	render.Add(app, func(f *render.Frame, t *Text) { Write(f, t.Text, t.Style, scene.Vec{}, t.Pivot) }, nil)
 }
 
 // Text is drawn at its object.

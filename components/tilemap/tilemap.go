@@ -14,7 +14,7 @@ import (
 
 // Plugin adds [TileMap].
 func Plugin(app *scene.App) {
-	render.Add(app, draw)
+	render.Add(app, draw, nil)
 	scene.Local[solid.Tiles](app).Find = appendBlocks
 }
 

@@ -50,7 +50,6 @@ func (earlier Stamp) Vouches(now Stamp) bool { return earlier.settled && earlier
 
 // Stat returns a file's stamp. It refuses one of more than limit bytes.
 func Stat(files fs.FS, name string, limit int64) (Stamp, error) {
-	const coarsestClock = 2 * time.Second // of FAT
 	info, err := fs.Stat(files, name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -62,8 +61,14 @@ func Stat(files fs.FS, name string, limit int64) (Stamp, error) {
 	case info.Size() > limit:
 		return Stamp{}, fmt.Errorf("%s is larger than %d MB", name, limit>>20)
 	}
+	return StampOf(info), nil
+}
+
+// StampOf returns the stamp of a file that has just been looked at.
+func StampOf(info fs.FileInfo) Stamp {
+	const coarsestClock = 2 * time.Second // of FAT
 	at := info.ModTime()
-	return Stamp{info.Size(), at.UnixNano(), !at.IsZero() && time.Since(at) > coarsestClock}, nil
+	return Stamp{info.Size(), at.UnixNano(), !at.IsZero() && time.Since(at) > coarsestClock}
 }
 
 func missing(files fs.FS, name string) error {

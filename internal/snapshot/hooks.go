@@ -66,9 +66,6 @@ func (p *Process) has(hooks hookSet) func(*schema.Type) bool {
 
 // walk visits the live values that have one of the hooks.
 func (p *Process) walk(copies *value.Copies, hooks hookSet, visit func(site)) {
-	if len(p.Packages) > 0 && !p.Facts.Hooks { // spares a walk through every interface
-		return
-	}
 	value.Walk(&p.catalog, copies, p.liveRoots(), p.has(hooks), func(t *schema.Type, at unsafe.Pointer) { visit(site{t: t, at: at}) })
 }
 

@@ -8,20 +8,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/reload/build/source"
 )
 
 // file is what a file held when it was last read.
 type file struct {
-	path     string
-	err      error
-	size     int64
-	modified time.Time
-	settled  bool // it was read so long after it was modified that another write would show in the time
-	content  uint64
-	text     []byte // of a Go file
+	path    string
+	err     error
+	stamp   files.Stamp
+	content uint64
+	text    []byte // of a Go file
 
 	examined bool // the rest is filled in when needed
 	included bool // by its name and build constraints
@@ -33,17 +31,15 @@ var seed = maphash.MakeSeed()
 
 // read returns a file as it is now.
 func (b *Builder) read(path string) *file {
-	const coarsestClock = 2 * time.Second // of FAT
 	info, err := os.Stat(path)
 	if err != nil {
 		delete(b.files, path)
 		return &file{path: path, err: err}
 	}
-	old := b.files[path]
-	if old != nil && old.settled && old.size == info.Size() && old.modified.Equal(info.ModTime()) {
+	old, f := b.files[path], &file{path: path, stamp: files.StampOf(info)}
+	if old != nil && old.stamp.Vouches(f.stamp) {
 		return old
 	}
-	f := &file{path: path, size: info.Size(), modified: info.ModTime(), settled: time.Since(info.ModTime()) > coarsestClock}
 	text, err := os.ReadFile(path)
 	if f.err, f.content = err, maphash.Bytes(seed, text); strings.HasSuffix(path, ".go") {
 		f.text = text
@@ -102,5 +98,5 @@ func add[T comparable](s *uint64, v T) {
 func (s *sum) addFile(f *file) {
 	add(&s.content, f.path)
 	add(&s.content, f.content)
-	add(&s.stamp, f.modified.UnixNano())
+	add(&s.stamp, f.stamp.Modified)
 }

@@ -43,7 +43,6 @@ type Facts struct {
 	Types      map[string]Type
 	Literals   Literals
 	Concurrent bool // whether the game starts goroutines
-	Hooks      bool // whether it declares a reload hook
 }
 
 // Var describes a package variable.

@@ -18,7 +18,7 @@ type group struct {
 	run  func(*bench)
 }
 
-var groups = []group{{"query", queries}, {"change", changes}, {"swap", swaps}, {"scene", scenes}, {"reload", reloads}}
+var groups = []group{{"query", queries}, {"change", changes}, {"swap", swaps}, {"scene", scenes}, {"reload", reloads}, {"draw", drawing}, {"patch", patches}, {"soak", soak}}
 
 // bench is one group's run. It is a drive.T.
 type bench struct{ cleanups []func() }
@@ -54,7 +54,7 @@ func main() {
 	fmt.Printf("%s %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	fmt.Println("| Work | molt | Beside | Ratio | Target |\n|---|---|---|---|---|")
 	for _, g := range groups {
-		if len(os.Args) == 1 || slices.Contains(os.Args[1:], g.name) {
+		if len(os.Args) == 1 && g.name != "soak" || slices.Contains(os.Args[1:], g.name) {
 			b := new(bench)
 			g.run(b)
 			b.cleanUp()

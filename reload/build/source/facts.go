@@ -36,7 +36,6 @@ func (p *Program) Facts() manifest.Facts {
 		}
 		facts.Concurrent = facts.Concurrent || slices.ContainsFunc(n.parts, (*code).concurrent)
 	}
-	facts.Hooks = slices.ContainsFunc(hooks, func(name string) bool { return len(p.methods[name]) > 0 })
 	return facts
 }
 

@@ -170,9 +170,7 @@ func (p *Program) atStartup() set {
 	return p.startup
 }
 
-var hooks = []string{"BeforeReload", "AfterReload", "ReloadPersisted", "ReloadFailed"}
-
-var calledByMolt = append([]string{"OnAwake", "OnEnable", "OnStart", "OnUpdate", "OnDisable", "OnDestroy"}, hooks...)
+var calledByMolt = strings.Fields("OnAwake OnEnable OnStart OnUpdate OnDisable OnDestroy BeforeReload AfterReload ReloadPersisted ReloadFailed")
 
 // incurious packages call no methods of their arguments.
 var incurious = []string{"math", "strings", "strconv", "errors", "time", "os", "slices", "maps"}

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/molt-engine/molt/reload/wire"
@@ -70,6 +71,12 @@ func NewModule(t T) Module {
 	path, _ := json.Marshal(Checkout())
 	m.Write("go.mod", "module game\n"+requirements+"\nrequire github.com/molt-engine/molt v0.0.0\nreplace github.com/molt-engine/molt => "+string(path)+"\n")
 	m.Write("go.sum", checkout.Read("go.sum"))
+	return m
+}
+
+// Copy adds the files of one of the checkout's folders.
+func (m Module) Copy(folder string) Module {
+	must(m.T, os.CopyFS(m.Dir, os.DirFS(filepath.Join(Checkout(), folder))))
 	return m
 }
 
@@ -221,7 +228,11 @@ func (s *Session) Next() (r Report) {
 	s.T.Helper()
 	line, next, ok := s.Stderr.Await(s.read, func(line string) bool { return strings.HasPrefix(line, `{"event":`) })
 	if s.read = next; !ok {
-		s.T.Fatalf("no event came after %d lines of the game's; the sandbox said:\n%s", len(s.Stdout.All()), strings.Join(s.Stderr.All(), "\n"))
+		said := s.Stderr.All()
+		if s.Cmd.Process.Signal(syscall.SIGQUIT) == nil { // which has it print where its goroutines are
+			s.Stderr.Await(len(said), func(string) bool { return false })
+		}
+		s.T.Fatalf("no event came after %d lines of the game's; the sandbox last said:\n%s", len(s.Stdout.All()), strings.Join(s.Stderr.All()[max(0, len(said)-20):], "\n"))
 	}
 	must(s.T, json.Unmarshal([]byte(line), &r.Event))
 	for range r.Warnings {

@@ -22,6 +22,24 @@ type Printer struct {
 
 	mu       sync.Mutex
 	progress time.Time
+	midLine  bool
+}
+
+// Write passes on what the game writes to the same place.
+func (p *Printer) Write(text []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(text) > 0 {
+		p.midLine = text[len(text)-1] != '\n'
+	}
+	return p.Out.Write(text)
+}
+
+func (p *Printer) startLine() {
+	if p.midLine {
+		fmt.Fprintln(p.Out)
+	}
+	p.midLine = false
 }
 
 // Print writes one event, if the level asks for it.
@@ -32,6 +50,7 @@ func (p *Printer) Print(e wire.Event) {
 		if p.Level < 2 {
 			e.Details, e.Phases, e.State = nil, nil, nil
 		}
+		p.startLine()
 		encoder := json.NewEncoder(p.Out)
 		encoder.SetEscapeHTML(false)
 		_ = encoder.Encode(e) // there is nowhere else to report to
@@ -51,6 +70,7 @@ func (p *Printer) Print(e wire.Event) {
 			fmt.Fprintf(&out, "  %s\n", line)
 		}
 	}
+	p.startLine()
 	io.WriteString(p.Out, out.String())
 }
 
@@ -67,6 +87,7 @@ func (p *Printer) Progress(done, total int) {
 	defer p.mu.Unlock()
 	if p.Level > 0 && !p.JSON && time.Since(p.progress) > 3*time.Second {
 		p.progress = time.Now()
+		p.startLine()
 		fmt.Fprintln(p.Out, "molt:", Compiling(done, total))
 	}
 }

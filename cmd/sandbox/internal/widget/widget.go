@@ -95,6 +95,9 @@ func (u *UI) Begin(size image.Point) {
 	u.scale = ebiten.Monitor().DeviceScaleFactor()
 	u.Size, u.Pointer = scene.Vec{X: float64(size.X) / u.scale, Y: float64(size.Y) / u.scale}, scene.Vec{X: x / u.scale, Y: y / u.scale}
 	u.Clip, u.Covered, u.marks, u.pressed = scene.Rect{W: u.Size.X, H: u.Size.Y}, false, u.marks[:0], inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
+	if u.pressed {
+		u.held = ""
+	}
 	u.dragged = u.held != "" && (u.dragged || u.Pointer.Sub(u.heldFrom).Len() > 3)
 	u.editor.shown = false
 	u.menu.choose(u)
@@ -103,7 +106,7 @@ func (u *UI) Begin(size image.Point) {
 // End finishes the tick.
 func (u *UI) End() {
 	u.menu.show(u)
-	if !ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) || inpututil.IsMouseButtonJustReleased(ebiten.MouseButtonLeft) {
+	if !ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) || !u.pressed && inpututil.IsMouseButtonJustReleased(ebiten.MouseButtonLeft) {
 		u.held = ""
 	}
 	if !u.editor.shown {
