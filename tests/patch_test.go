@@ -39,12 +39,14 @@ func Keep() *Kept {
 func upTo(yield func(int) bool) {
 	for i := 0; i < limit && yield(i); i++ {}
 }
+func from(n int) func(func(int) bool) { return func(yield func(int) bool) { yield(n + 30) } }
 func helper(n int) int { return n - 1 }
 func extra(k *Kept) any { return nil }
 func Churn() { deep.Small(helper(1)) }
 func Show(k *Kept) string {
 	sum, local := 0, 5
 	for i := range upTo { sum += i }
+	for i := range from(local) { sum += 100 * i }
 	area := k.Shapes[0].Area
 	return fmt.Sprint(area(), k.Shapes[1].Area(), k.Named(4), k.Literal(4), sum, deep.Small(1), deep.Look(&local), deep.Largest(1, 2), deep.Largest(1.5, 2),
 		k.Stack.Top(), helper(9), extra(k), " lines ", where())
@@ -75,7 +77,8 @@ func TestWrittenEditsMatchFreshBuilds(t *testing.T) {
 	patch("a function that is held as a value", "2 * n", "3 * n")
 	patch("a literal that is held", "n + 10", "n + 20")
 	patch("a constant", "limit = 3", "limit = 5")
-	patch("the body of a range over a function", "sum += i", "sum += i * i")
+	patch("the body of a range over a function", "sum += i }", "sum += i * i }")
+	patch("an iterator that captures", "n + 30", "n + 40")
 	patch("a function that another package inlines", "n + 1", "n + 2")
 	patch("an argument that now escapes", "return *p", "Escaped = p; runtime.GC(); return *Escaped + 1")
 	patch("a generic function", "max(a, b)", "min(a, b)")

@@ -11,7 +11,7 @@ type Literal struct {
 	Signature string
 	Hash      uint64
 	Captures  bool
-	Transient bool // it is called where it stands, or by a library that does not keep it
+	Transient bool // it is called where it stands, by a library that does not keep it, or by a loop
 }
 
 // Literals is all the function literals of one version of the source.

@@ -28,7 +28,7 @@ import (
 )
 
 func Game(app *scene.App) {
-	app.Add(scene.Start, func(s *scene.Scene) { s.World.SpawnBatch(make([]ecs.Entity, 10_000), scene.Transform{X: 1}) })
+	app.Add(scene.Start, func(s *scene.Scene) { s.World.SpawnBatch(make([]ecs.Entity, 100), scene.Transform{X: 1}) })
 	app.Add(scene.Update, work)
 }
 
@@ -37,7 +37,7 @@ func turn(t *scene.Transform) { t.X, t.Y = math.Sqrt(t.X*t.X+t.Y*t.Y), t.Y*0.5+0
 
 func work(s *scene.Scene) {
 	start := time.Now()
-	for range 10 {
+	for range 1000 {
 		for _, t := range ecs.Query[*scene.Transform](s.World) {
 			turn(t)
 		}

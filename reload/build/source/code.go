@@ -31,6 +31,7 @@ type code struct {
 	role    role
 	refs    []ref
 	calls   []ref // those among refs that are called
+	ranged  []ref // those among calls whose result is only ranged over
 	writes  []ref // variables assigned to, in whole or part
 	touches []ref // variables whose address is taken or that have a method called
 	assets  []ref // variables given to molt.Assets
@@ -116,6 +117,13 @@ func (w *walker) visit(n ast.Node) bool {
 		w.children(n)
 		w.scope = w.scope[:outer]
 	case *ast.RangeStmt:
+		if call, ok := n.X.(*ast.CallExpr); ok {
+			if root, selected := rootOf(call.Fun); root != "" && w.lookUp(root) == nil && selected == "" {
+				w.code.ranged = append(w.code.ranged, ref{name: root})
+			} else if root != "" && w.lookUp(root) == nil && types.ExprString(call.Fun) == root+"."+selected {
+				w.code.ranged = append(w.code.ranged, ref{root, selected})
+			}
+		}
 		w.walk(n.X)
 		w.assign(n.Tok, n.Key, n.Value)
 		w.walk(n.Body)
@@ -140,6 +148,11 @@ func (w *walker) visit(n ast.Node) bool {
 			w.code.touches = w.appendVariable(w.code.touches, n.X)
 		}
 		return true
+	case *ast.ReturnStmt:
+		if len(w.open) == 0 && len(n.Results) == 1 && is[*ast.FuncLit](n.Results[0]) {
+			w.decl.returned = append(w.decl.returned, len(w.literals))
+		}
+		return true
 	case *ast.GoStmt:
 		w.part(spawned, n.Call)
 	case *ast.CallExpr:
@@ -148,6 +161,11 @@ func (w *walker) visit(n ast.Node) bool {
 		return true
 	}
 	return false
+}
+
+func is[T any](n ast.Node) bool {
+	_, ok := n.(T)
+	return ok
 }
 
 // lookUp returns the local of that name, if any, and notes the literals that capture it.

@@ -13,8 +13,11 @@ func (p *Program) Facts() manifest.Facts {
 	facts := manifest.Facts{Vars: map[string]manifest.Var{}, Types: map[string]manifest.Type{}}
 	for _, pkg := range p.Packages {
 		for _, f := range pkg.Files {
-			for _, l := range f.literals {
+			for i, l := range f.literals {
 				l.Decl = pkg.Path + "." + l.Decl
+				if n := p.byName[l.Decl]; n != nil && n.kind == function && slices.Contains(n.returned, i) {
+					l.Transient = p.isOnlyRanged(n)
+				}
 				facts.Literals = append(facts.Literals, l)
 			}
 		}
@@ -37,6 +40,23 @@ func (p *Program) Facts() manifest.Facts {
 		facts.Concurrent = facts.Concurrent || slices.ContainsFunc(n.parts, (*code).concurrent)
 	}
 	return facts
+}
+
+// isOnlyRanged reports whether every use of a function is a call that a loop ranges over, so that its result is never kept.
+func (p *Program) isOnlyRanged(function *node) bool {
+	others := 0
+	for _, user := range p.users(nil)[function] {
+		for _, c := range user.parts {
+			for by, refs := range map[int][]ref{1: c.refs, -1: c.ranged} {
+				for _, r := range refs {
+					if to, _ := p.declared(user, r); to == function {
+						others += by
+					}
+				}
+			}
+		}
+	}
+	return others == 0
 }
 
 func (c *code) concurrent() bool { return c.role == spawned || c.role == worker }

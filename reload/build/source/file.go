@@ -82,6 +82,7 @@ type decl struct {
 	listed string // how the manifest spells it, if it can
 	skip   bool
 
+	returned    []int    // the literals, among the file's, that a function returns
 	embeds      []string // a variable's patterns
 	enum        ref      // a constant's type, if it states one
 	iota, shift bool
