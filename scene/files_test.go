@@ -311,5 +311,5 @@ func TestOpenAndLoad(t *testing.T) {
 func TestExportedFieldWinsOverItsTwin(t *testing.T) {
 	type Lives struct{ Hearts, hearts int }
 	s := scenetest.New(t, func(app *scene.App) { app.Register(Lives{}) }, scenetest.YAML("objects: [{name: A, components: {Lives: {hearts: 3}}}]"))
-	scenetest.Expect(s, "A", Lives{Hearts: 3})
+	scenetest.Expect(s, "A", Lives{Hearts: 3, hearts: 0})
 }

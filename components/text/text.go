@@ -94,12 +94,12 @@ func wrap(text string, face etext.Face, width float64) string {
 	if width <= 0 {
 		return text
 	}
-	lines, space := strings.Split(text, "\n"), etext.Advance(" ", face)
+	lines, space := strings.Split(text, "\n"), etext.AdvanceAt(" ", 1, face)
 	for i, line := range lines {
 		var out strings.Builder
 		used := 0.0
 		for n, word := range strings.Split(line, " ") {
-			length := etext.Advance(word, face)
+			length := etext.AdvanceAt(word, len(word), face)
 			if n > 0 && used+space+length > width {
 				out.WriteByte('\n')
 				used = 0

@@ -159,7 +159,9 @@ func (u *UI) Text(r scene.Rect, words string, f Font, c color.NRGBA) float64 {
 }
 
 // Width measures a text.
-func (u *UI) Width(words string, f Font) float64 { return text.Advance(words, u.face(f)) / u.scale }
+func (u *UI) Width(words string, f Font) float64 {
+	return text.AdvanceAt(words, len(words), u.face(f)) / u.scale
+}
 
 func (u *UI) face(f Font) text.Face {
 	return &text.GoTextFace{Source: fonts()[f], Size: math.Round(12.5 * u.scale)}
