@@ -33,6 +33,7 @@ func checkoutFiles(t *testing.T, ending string) map[string]string {
 var (
 	goBlock   = regexp.MustCompile("(?s)```go\n(.*?)```")
 	diffBlock = regexp.MustCompile("(?s)```diff (\\S+)\n(.*?)```")
+	anyBlock  = regexp.MustCompile("(?s)```.*?```")
 	localLink = regexp.MustCompile(`\]\(([^:)#]+)[#)]`)
 )
 
@@ -47,7 +48,7 @@ func TestDocsQuoteRealCodeAndLinkToRealFiles(t *testing.T) {
 				t.Errorf("%s quotes what no Go file has:\n%s", name, block[1])
 			}
 		}
-		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
+		for _, link := range localLink.FindAllStringSubmatch(anyBlock.ReplaceAllString(text, ""), -1) {
 			if _, err := fs.Stat(os.DirFS(drive.Checkout()), path.Join(path.Dir(name), link[1])); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
@@ -85,6 +86,6 @@ func TestTutorial(t *testing.T) {
 		}
 	}
 	command(t, m.Dir, nil, "ctl", "get", "Player", "Player.score").succeeds("7")
-	command(t, m.Dir, nil, "test", "-v").succeeds("PASS TestCoinsFall")
+	command(t, m.Dir, nil, "test", "-v").succeeds("PASS: TestCoinsFall")
 	command(t, m.Dir, nil, "check").succeeds()
 }

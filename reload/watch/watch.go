@@ -37,9 +37,10 @@ func New(warn func(error)) (*Watcher, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch for saves: %w", err)
 	}
-	changed := make(chan time.Time, 1)
+	changed, bursts := make(chan time.Time, 1), make(chan burst)
 	w := &Watcher{Changed: changed, events: events, warn: warn, trees: map[string]bool{}}
-	go w.run(changed)
+	go w.gather(bursts)
+	go w.announce(bursts, changed)
 	return w, nil
 }
 
@@ -77,8 +78,20 @@ func ignored(dir string) bool {
 	return strings.HasPrefix(name, ".") || name == "node_modules"
 }
 
-func (w *Watcher) run(changed chan<- time.Time) {
-	var first time.Time
+// burst is the events between two pauses.
+type burst struct {
+	first time.Time
+	moves []fsnotify.Event // those that may be a folder coming or going
+	lost  bool             // as after an overflow, so anything may have changed
+}
+
+// gather must never wait: on Windows, adding a folder does not return while events are unread.
+func (w *Watcher) gather(bursts chan<- burst) {
+	defer close(bursts)
+	var (
+		b     burst
+		ready chan<- burst
+	)
 	settled := time.NewTimer(time.Hour)
 	for settled.Stop(); ; {
 		select {
@@ -86,24 +99,42 @@ func (w *Watcher) run(changed chan<- time.Time) {
 			if !open {
 				return
 			}
-			w.followFolders(event)
-		case _, open := <-w.events.Errors: // such as an overflow, after which anything may have changed
+			if event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename) {
+				b.moves = append(b.moves, event)
+			}
+		case _, open := <-w.events.Errors:
 			if !open {
 				return
 			}
-			w.rewatch()
+			b.lost = true
 		case <-settled.C:
-			select {
-			case changed <- first:
-			default:
-			}
-			first = time.Time{}
+			ready = bursts
+			continue
+		case ready <- b:
+			b, ready = burst{}, nil
+			settled.Stop()
 			continue
 		}
-		if first.IsZero() {
-			first = time.Now()
+		if b.first.IsZero() {
+			b.first = time.Now()
 		}
-		settled.Reset(min(quiet, mostSettle-time.Since(first)))
+		settled.Reset(min(quiet, mostSettle-time.Since(b.first)))
+	}
+}
+
+// announce watches new folders before it tells of them, so that whoever then looks misses nothing.
+func (w *Watcher) announce(bursts <-chan burst, changed chan<- time.Time) {
+	for b := range bursts {
+		for _, event := range b.moves {
+			w.followFolders(event)
+		}
+		if b.lost {
+			w.rewatch()
+		}
+		select {
+		case changed <- b.first:
+		default:
+		}
 	}
 }
 
