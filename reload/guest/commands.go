@@ -26,7 +26,7 @@ func (g *Guest) serve(c wire.Command) {
 		g.answer(nil, g.runner.Start(g.setup.Seed))
 	case wire.Restore:
 		g.window, g.begun, g.steps, g.replay, g.replaying = c.Window, true, c.From.Step, c.Replay, c.Replay != nil
-		g.recordAt = g.steps + g.Scene().TickRate()/10
+		g.planRecord(c.From.Size, 0)
 		g.answer(g.restore(c.From))
 	case wire.Run:
 		g.paused, g.unproven, g.pace = false, true, c.Pace

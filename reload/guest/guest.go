@@ -106,7 +106,7 @@ func (g *Guest) listen() {
 }
 
 // notify ignores errors, because listen sees the same broken connection.
-func (g *Guest) notify(n wire.Notice) { _ = g.conn.Send(n) }
+func (g *Guest) notify(n wire.Notice) { _ = g.conn.Notify(n) }
 
 func (g *Guest) warn(text string) { g.notify(wire.Notice{Kind: wire.Warned, Text: text}) }
 

@@ -23,15 +23,25 @@ func (g *Guest) withInput(n wire.Notice) wire.Notice {
 	return n
 }
 
-// record sends the present state, and reports whether it could. It chooses the next time so that recording takes
-// under a hundredth of the game's, and the sandbox's memory holds all that can be rewound.
+// record sends the present state, and reports whether it could.
 func (g *Guest) record() bool {
-	start, rate := time.Now(), float64(g.Scene().TickRate())
+	start := time.Now()
 	data, err := g.process.Checkpoint(g.buffer)
-	if g.buffer = data; err == nil && len(data) < wire.HistoryBytes/2 {
+	fits := err == nil && len(data) < wire.HistoryBytes/2
+	if g.buffer = data; fits {
 		g.notify(g.withInput(wire.Notice{Kind: wire.Recorded, State: data}))
 	}
-	seconds := max(0.1, 100*time.Since(start).Seconds(), wire.HistorySeconds*float64(len(data))/wire.HistoryBytes)
-	g.recordAt = g.steps + max(1, int(seconds*rate))
-	return err == nil && len(data) < wire.HistoryBytes/2
+	g.planRecord(len(data), time.Since(start))
+	return fits
+}
+
+// planRecord chooses the next time so that recording takes under a hundredth of the game's, and the sandbox's memory
+// holds all that can be rewound. In a new process, where nothing has taken time yet, it is a multiple of the
+// interval, so that swaps neither hasten it nor put it off.
+func (g *Guest) planRecord(size int, took time.Duration) {
+	seconds := max(0.1, 100*took.Seconds(), wire.HistorySeconds*float64(size)/wire.HistoryBytes)
+	interval := max(1, int(seconds*float64(g.Scene().TickRate())))
+	if g.recordAt = g.steps + interval; took == 0 {
+		g.recordAt -= g.steps % interval
+	}
 }

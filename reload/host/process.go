@@ -175,7 +175,7 @@ func (p *process) read(h *Host) {
 	defer p.reading.Unlock()
 	quit := sync.OnceFunc(func() { close(p.quit) })
 	for {
-		n, err := wire.Receive[wire.Notice](p.conn)
+		n, err := p.conn.Notice()
 		if err != nil {
 			return
 		}

@@ -7,6 +7,7 @@ package wire
 import (
 	"bufio"
 	"encoding/gob"
+	"io"
 	"net"
 	"path/filepath"
 	"sync"
@@ -132,6 +133,7 @@ type Notice struct {
 	Faults        fault.List
 	Checked       *Checked
 	State         []byte
+	StateSize     int
 	TickRate      int
 	Input         []scene.Devices
 	ID            int
@@ -152,11 +154,13 @@ type Conn struct {
 	mu      sync.Mutex
 	encoder *gob.Encoder
 	decoder *gob.Decoder
+	in      *bufio.Reader
 }
 
 // NewConn wraps a connection.
 func NewConn(c net.Conn) *Conn {
-	return &Conn{Conn: c, encoder: gob.NewEncoder(c), decoder: gob.NewDecoder(bufio.NewReader(c))}
+	in := bufio.NewReader(c)
+	return &Conn{Conn: c, encoder: gob.NewEncoder(c), decoder: gob.NewDecoder(in), in: in}
 }
 
 // Send writes one message.
@@ -164,6 +168,29 @@ func (c *Conn) Send(message any) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.encoder.Encode(message)
+}
+
+// Notify writes a notice. Its state follows as it is, since gob would copy all of that several times.
+func (c *Conn) Notify(n Notice) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	state := n.State
+	n.State, n.StateSize = nil, len(state)
+	err := c.encoder.Encode(n)
+	if err == nil && len(state) > 0 {
+		_, err = c.Write(state)
+	}
+	return err
+}
+
+// Notice reads what Notify wrote.
+func (c *Conn) Notice() (Notice, error) {
+	n, err := Receive[Notice](c)
+	if err == nil && n.StateSize > 0 {
+		n.State = make([]byte, min(n.StateSize, HistoryBytes))
+		_, err = io.ReadFull(c.in, n.State)
+	}
+	return n, err
 }
 
 // Receive reads one message.
