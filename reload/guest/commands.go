@@ -40,6 +40,7 @@ func (g *Guest) serve(c wire.Command) {
 		g.answer(g.handover())
 	case wire.Commit:
 		g.process.Commit(c.Failed)
+		g.answer(nil, nil)
 		os.Exit(0)
 	case wire.Rollback:
 		g.process.Rollback()

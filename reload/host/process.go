@@ -342,7 +342,10 @@ func (p *process) end() {
 		case <-p.exited:
 		default:
 			_ = p.cmd.Process.Kill() // it may have just ended
-			<-p.exited
+			select {
+			case <-p.exited:
+			case <-time.After(2 * time.Second): // a thread that is stuck in the system can hold up even a kill
+			}
 		}
 	}
 	if p.conn != nil {

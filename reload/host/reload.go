@@ -120,8 +120,8 @@ func (r *reload) replace(ctx, abandon context.Context) (report *snapshot.Report,
 	}
 	next.view.Show()
 	r.phase("frame")
-	if handedOver && old.post(ctx, wire.Command{Op: wire.Commit, Failed: report.Failed}) == nil {
-		_ = old.gone(ctx) // it exits when its hooks have run
+	if handedOver {
+		_, _ = old.ask(ctx, wire.Command{Op: wire.Commit, Failed: report.Failed}, false) // if its hooks fail, it goes all the same
 	}
 	old.end()
 	if r.game = next; r.Patch && r.builder.CannotPatch() == "" {
