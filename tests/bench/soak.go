@@ -70,6 +70,8 @@ func soak(b *bench) {
 		edits++
 		e.Edit("ledger.go", append(also, fmt.Sprintf("= %d // edited", edits-1), fmt.Sprintf("= %d // edited", edits))...)
 	}
+	editBody() // a game that is killed before its first checkpoint starts afresh
+	expect(wire.EventPatched)
 	var samples []sample
 	var swaps []nanoseconds
 	for i := 1; i <= saves; i++ {
