@@ -60,6 +60,9 @@ func Query[V any](w *World) iter.Seq2[Entity, V] {
 				if !yield(e, v) {
 					break all
 				}
+				if checksPointers && i == len(run.entities)-1 {
+					break
+				}
 				// After the last row these point past their columns, and are dead before anything could scan them.
 				p0, p1, p2, p3 = unsafe.Add(p0, s0), unsafe.Add(p1, s1), unsafe.Add(p2, s2), unsafe.Add(p3, s3)
 			}

@@ -38,8 +38,8 @@ func Game(app *scene.App) {
 		Actions: []string{"left", "right", "down", "jump"}})
 	app.Open(firstLevel)
 	app.Add(scene.Start, begin)
-	app.Add(scene.Update, followMenus).WhilePaused()
-	app.Add(scene.Update, populate, run, jump, walk, touch, leaveLevel)
+	app.Add(scene.Update, followMenus, populate).WhilePaused()
+	app.Add(scene.Update, run, jump, walk, touch, leaveLevel)
 	app.Add(scene.Late, fall, animate, showScore)
 	app.Add(scene.Late, drift).WhilePaused().Last()
 }
