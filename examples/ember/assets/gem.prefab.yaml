@@ -3,7 +3,7 @@ name: Gem
 components:
   Gem: {}
   Collider: {radius: 7, trigger: true}
-  Sprite: {image: assets/things.png, cell: [16, 16], layer: 1}
+  Sprite: {image: assets/things.png, cell: [16, 16], frame: 8, layer: 1}
   Animation: {clip: turn, clips: {turn: {frames: [8, 9, 10, 9], each: 140ms}}}
 children:
   - components:
