@@ -26,7 +26,8 @@ func (g *Guest) serve(c wire.Command) {
 		g.answer(nil, g.runner.Start(g.setup.Seed))
 	case wire.Restore:
 		g.window, g.begun, g.steps, g.replay, g.replaying = c.Window, true, c.From.Step, c.Replay, c.Replay != nil
-		g.planRecord(c.From.Size, 0)
+		interval := g.recordInterval(c.From.Size, 0)
+		g.recordAt = (g.steps/interval + 1) * interval // a multiple, so that swaps neither hasten it nor put it off
 		g.answer(g.restore(c.From))
 	case wire.Run:
 		g.paused, g.unproven, g.pace = false, true, c.Pace

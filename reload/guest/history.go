@@ -31,17 +31,13 @@ func (g *Guest) record() bool {
 	if g.buffer = data; fits {
 		g.notify(g.withInput(wire.Notice{Kind: wire.Recorded, State: data}))
 	}
-	g.planRecord(len(data), time.Since(start))
+	g.recordAt = g.steps + g.recordInterval(len(data), time.Since(start))
 	return fits
 }
 
-// planRecord chooses the next time so that recording takes under a hundredth of the game's, and the sandbox's memory
-// holds all that can be rewound. In a new process, where nothing has taken time yet, it is a multiple of the
-// interval, so that swaps neither hasten it nor put it off.
-func (g *Guest) planRecord(size int, took time.Duration) {
+// recordInterval returns the ticks between two states, such that recording takes under a hundredth of the game's
+// time, and the sandbox's memory holds all that can be rewound.
+func (g *Guest) recordInterval(size int, took time.Duration) int {
 	seconds := max(0.1, 100*took.Seconds(), wire.HistorySeconds*float64(size)/wire.HistoryBytes)
-	interval := max(1, int(seconds*float64(g.Scene().TickRate())))
-	if g.recordAt = g.steps + interval; took == 0 {
-		g.recordAt -= g.steps % interval
-	}
+	return max(1, int(seconds*float64(g.Scene().TickRate())))
 }
