@@ -24,10 +24,25 @@ func Has[T any](w *World, e Entity) bool { return w.get(e, (*T)(nil)) != nil }
 
 // Set gives e the component, adding it or overwriting the one it has. It panics if e is not alive.
 func Set[T any](w *World, e Entity, component T) {
-	at, waits := w.get(e, (*T)(nil)), false
-	if at == nil {
-		at, waits = w.place(e, (*T)(nil))
+	if !inlining {
+		set(w, e, component)
+		return
 	}
+	inlined(func() unsafe.Pointer {
+		p := store.PlacesOf((*store.Handle)(w))
+		if column, ok := p.Column(store.TypeWord((*T)(nil))); ok && p.Has(e.index, e.gen) {
+			if at := p.At(e.index, column); at != nil {
+				*(*T)(at) = component
+				return nil
+			}
+		}
+		set(w, e, component)
+		return nil
+	})
+}
+
+func set[T any](w *World, e Entity, component T) {
+	at, waits := w.place(e, (*T)(nil))
 	*(*T)(at) = component
 	if waits {
 		w.settle()
@@ -53,18 +68,33 @@ func OnRemove[T any](w *World, observer func(Entity, *T)) {
 	w.observe((*T)(nil), false, func(e Entity, at unsafe.Pointer) { observer(e, (*T)(at)) })
 }
 
-//go:noinline
+// inlined calls f. The compiler inlines a function literal that is called once even if it is large, and charges its maker little for it.
+func inlined(f func() unsafe.Pointer) unsafe.Pointer { return f() }
+
 func (w *World) get(e Entity, key any) unsafe.Pointer {
-	c := core(w)
-	if id := c.ids.first(key); id != 0 && len(c.waiting.list) == 0 && c.Store.Alive(stored(e)) {
-		return c.Get(stored(e), store.ID(id-1))
+	if inlining {
+		return w.getInline(e, key)
 	}
-	return c.getSlowly(e, key)
+	return w.getByCall(e, key)
 }
 
 //go:noinline
-func (w *world) getSlowly(e Entity, key any) unsafe.Pointer {
-	return w.get(e, w.componentOf(key))
+func (w *World) getByCall(e Entity, key any) unsafe.Pointer { return w.getInline(e, key) }
+
+func (w *World) getInline(e Entity, key any) unsafe.Pointer {
+	return inlined(func() unsafe.Pointer {
+		p := store.PlacesOf((*store.Handle)(w))
+		if column, ok := p.Column(store.TypeWord(key)); ok && p.Has(e.index, e.gen) {
+			return p.At(e.index, column)
+		}
+		return w.getSlowly(e, key)
+	})
+}
+
+//go:noinline
+func (w *World) getSlowly(e Entity, key any) unsafe.Pointer {
+	c := core(w)
+	return c.get(e, c.componentOf(key))
 }
 
 //go:noinline
@@ -94,6 +124,9 @@ func (w *world) find(e Entity, c *component, lingering bool) unsafe.Pointer {
 //
 //go:noinline
 func (w *World) place(e Entity, key any) (at unsafe.Pointer, waits bool) {
+	if at := w.getInline(e, key); at != nil {
+		return at, false
+	}
 	c := core(w)
 	return c.place(e, c.componentOf(key))
 }

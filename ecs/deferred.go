@@ -57,6 +57,7 @@ func (w *world) change(e Entity) *change {
 		return c
 	}
 	t := w.TableOf(stored(e))
+	w.ClosePlaces()
 	w.waiting.list = append(w.waiting.list, change{entity: e, want: t.Mask, keep: t.Mask})
 	w.mark(e, t, w.markOf(e)|uint32(len(w.waiting.list)))
 	return &w.waiting.list[len(w.waiting.list)-1]
@@ -123,6 +124,7 @@ func (w *world) applyAll() {
 		}
 	}
 	w.waiting.reset()
+	w.OpenPlaces()
 }
 
 // hold makes changes wait until release, which also closes any query that a panic left open meanwhile.

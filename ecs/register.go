@@ -44,7 +44,6 @@ func (w *World) Register(defaults ...any) {
 		}
 		r.component = &component{Component: stored, pointer: reflect.Zero(reflect.PointerTo(t)).Interface()}
 		c.byValue.add(d, r.component)
-		c.ids.add(r.component.pointer, 1+uint16(stored.ID))
 		c.component = append(c.component, r.component)
 	}
 }

@@ -1,6 +1,6 @@
 package ecs
 
-import "unsafe"
+import "github.com/molt-engine/molt/internal/store"
 
 // typeMap maps the dynamic type of an interface value to a V. It stands between every generic
 // call and its column, where a Go map would cost several times the rest of the call.
@@ -14,23 +14,12 @@ type typeSlot[V any] struct {
 	value V
 }
 
-// typeWord returns the first word of an interface value, the address of its type.
-func typeWord(key any) uintptr { return *(*uintptr)(unsafe.Pointer(&key)) }
-
 // get returns the zero V for an absent key.
 func (m *typeMap[V]) get(key any) (v V) {
 	if m.slots == nil {
 		return v
 	}
-	return m.find(typeWord(key)).value
-}
-
-// first is like get, but looks only where the key nearly always is.
-func (m *typeMap[V]) first(key any) (v V) {
-	if s := &m.slots[typeWord(key)/32&uintptr(len(m.slots)-1)]; s.typ == typeWord(key) {
-		v = s.value
-	}
-	return v
+	return m.find(store.TypeWord(key)).value
 }
 
 func (m *typeMap[V]) find(typ uintptr) *typeSlot[V] {
@@ -51,5 +40,5 @@ func (m *typeMap[V]) add(key any, v V) {
 			}
 		}
 	}
-	*m.find(typeWord(key)) = typeSlot[V]{typeWord(key), v}
+	*m.find(store.TypeWord(key)) = typeSlot[V]{store.TypeWord(key), v}
 }

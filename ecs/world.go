@@ -16,7 +16,6 @@ type world struct {
 
 	types     typeMap[*registration] // by *T
 	byValue   typeMap[*component]    // by T
-	ids       typeMap[uint16]        // one more than a component's, by *T
 	queries   typeMap[*query]
 	component []*component // by ID
 	observed  store.Mask
@@ -32,7 +31,7 @@ type world struct {
 	inQuery map[uintptr]bool // by return address; see queryIsRunning
 }
 
-func core(w *World) *world { return (*world)(unsafe.Pointer(store.Of((*store.Handle)(w)))) }
+func core(w *World) *world { return (*world)(unsafe.Pointer(store.Of(w))) }
 
 // Inactive is a marker component. Queries pass over entities that have it, unless they name it or [IncludeInactive].
 type Inactive struct{}

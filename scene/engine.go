@@ -51,7 +51,7 @@ func engineAt(p unsafe.Pointer) *engine { return (*engine)(p) }
 
 func newEngine(o Options) *engine {
 	w := ecs.NewWorld()
-	g := &engine{options: o, world: w, store: store.Of((*store.Handle)(w)), tickRate: 60, renamed: map[string]any{},
+	g := &engine{options: o, world: w, store: store.Of(w), tickRate: 60, renamed: map[string]any{},
 		locals: map[any]any{}, plugins: map[uintptr]bool{}}
 	g.scene, g.app = &Scene{w, unsafe.Pointer(g)}, &App{unsafe.Pointer(g)}
 	w.Register(Transform{}, Camera{}, Name(""), Tags(nil), Disabled{}, Keep{}, family{}, origin{})

@@ -60,7 +60,7 @@ type holder struct {
 // New returns the Process for a game whose types are all registered. The present
 // values of its package variables count as their initial ones.
 func New(c Config) *Process {
-	p := &Process{Config: c, store: store.Of((*store.Handle)(c.World)), hookSets: map[*schema.Type]hookSet{}}
+	p := &Process{Config: c, store: store.Of(c.World), hookSets: map[*schema.Type]hookSet{}}
 	p.funcs.init(c.Packages, c.Facts.Literals)
 	if p.funcs.none = c.Saved; p.Funcs == nil {
 		p.Funcs = &p.funcs

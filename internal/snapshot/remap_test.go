@@ -199,7 +199,7 @@ type marker struct{ N int }
 func newGame(def reflect.Value) *game {
 	w := ecs.NewWorld()
 	w.Register(marker{})
-	g := &game{store: store.Of((*store.Handle)(w))}
+	g := &game{store: store.Of(w)}
 	g.component, _ = g.store.Register(def.Type(), def.Addr().UnsafePointer())
 	g.Process = snapshot.New(snapshot.Config{World: w})
 	return g

@@ -56,9 +56,10 @@ type entityPool struct {
 	available uint32
 }
 
-func (a *archetype) layout(id ID) *layout {
-	return (*layout)(unsafe.Add(a.basePointer, uintptr(id)*unsafe.Sizeof(layout{})))
-}
+// spoilZero makes the slot that arche reserves equal to no handle that leads to it.
+func (p *entityPool) spoilZero() { p.entities[0].Index = 1 }
+
+func columnOf(id ID) uintptr { return uintptr(id) * unsafe.Sizeof(layout{}) }
 
 func (l *layout) row(i uintptr) unsafe.Pointer {
 	if l.pointer == nil { // the compiler takes the result of unsafe.Add never to be nil
@@ -74,6 +75,8 @@ func checkMirrors() (locations, pool uintptr) {
 	locationsField, _ := field(world, "entities")
 	poolField, _ := field(world, "entityPool")
 	arch := same[location](locationsField.Elem(), "arch", "index").Elem()
+	same[row](locationsField.Elem(), "index")
+	same[columns](arch, "basePointer")
 	data := same[archetype](arch, "archetypeData", "basePointer", "entityPointer", "len", "cap").Elem()
 	same[archetypeData](data, "index")
 	layouts, _ := field(data, "layouts")

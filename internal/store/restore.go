@@ -41,6 +41,7 @@ func (s *Store) Restore(pool Pool, runs []Rows) error {
 		Next:      pool.Next,
 		Available: pool.Available,
 	})
+	s.pool.spoilZero()
 	// With the live entities at the head of the free list, in row order, batch creation hands out the old IDs.
 	slots, next := s.pool.entities, pool.Next
 	for _, run := range slices.Backward(runs) {

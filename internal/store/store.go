@@ -26,6 +26,8 @@ type Hidden struct{}
 
 // Store holds one world's entities, components and resources.
 type Store struct {
+	Places // first, so that a pointer to the store is one to this
+
 	Components []*Component // by ID
 	Resources  []*Resource
 	Tables     []*Table // in order of creation; the first holds entities without components
@@ -51,6 +53,9 @@ func (s *Store) Init() {
 	s.world = arche.NewWorld(firstCapacity)
 	s.locations = (*[]location)(unsafe.Add(unsafe.Pointer(&s.world), locationsOffset))
 	s.pool = (*entityPool)(unsafe.Add(unsafe.Pointer(&s.world), poolOffset))
+	s.pool.spoilZero()
+	s.rows = (*[]row)(unsafe.Pointer(s.locations))
+	s.OpenPlaces()
 	s.byMask = map[Mask]*Table{}
 	s.Table(Mask{})
 }
@@ -85,7 +90,10 @@ type Handle struct{ store unsafe.Pointer }
 func NewHandle(s *Store) Handle { return Handle{unsafe.Pointer(s)} }
 
 // Of returns the store that h refers to.
-func Of(h *Handle) *Store { return (*Store)(h.store) }
+func Of[H ~struct{ store unsafe.Pointer }](h *H) *Store { return (*Store)(Handle(*h).store) }
+
+// PlacesOf returns the part of that store that games may see.
+func PlacesOf(h *Handle) *Places { return (*Places)(h.store) }
 
 // Len returns the number of entities.
 func (s *Store) Len() int { return len(s.pool.entities) - 1 - int(s.pool.available) }
@@ -94,16 +102,10 @@ func (s *Store) Len() int { return len(s.pool.entities) - 1 - int(s.pool.availab
 func (s *Store) Slots() int { return len(s.pool.entities) }
 
 // Alive reports whether e exists. Any bit pattern is a safe argument.
-func (s *Store) Alive(e Entity) bool {
-	slots := s.pool.entities
-	return int(e.Index) < len(slots) && e.Index > 0 && slots[e.Index] == e
-}
+func (s *Store) Alive(e Entity) bool { return holds(s.pool.entities, e.Index, e.Gen) }
 
 // Get returns the address of a component of a live entity, or nil.
-func (s *Store) Get(e Entity, id ID) unsafe.Pointer {
-	at := &(*s.locations)[e.Index]
-	return at.arch.layout(id).row(uintptr(at.index))
-}
+func (s *Store) Get(e Entity, id ID) unsafe.Pointer { return s.At(e.Index, columnOf(id)) }
 
 // TableOf returns the table of a live entity.
 func (s *Store) TableOf(e Entity) *Table {
@@ -191,5 +193,7 @@ func (s *Store) Register(t reflect.Type, defaults unsafe.Pointer) (*Component, e
 	arche.TypeID(&s.world, t)
 	c := &Component{ID: ID(len(s.Components)), Type: t, Size: t.Size(), Default: defaults, pointers: pointerOffsets(nil, t, 0)}
 	s.Components = append(s.Components, c)
+	word := TypeWord(reflect.Zero(reflect.PointerTo(t)).Interface())
+	*s.slotOf(word) = knownType{word: word, column: columnOf(c.ID)}
 	return c, nil
 }

@@ -98,7 +98,7 @@ func (t *Table) Entities() []Entity {
 // Column returns the address of a component in the given row, and the distance between rows.
 // Both are zero if the table lacks the component. The row must exist.
 func (t *Table) Column(id ID, row int) (at unsafe.Pointer, stride uintptr) {
-	column := t.arch.layout(id)
+	column := (*layout)(unsafe.Add(t.arch.basePointer, columnOf(id)))
 	return column.row(uintptr(row)), uintptr(column.itemSize)
 }
 

@@ -56,7 +56,7 @@ func (in *Inspector) Do(r wire.Request, a *wire.Answer) (known bool, err error) 
 }
 
 func (in *Inspector) access() *scenefile.Access { return scene.Local[scenefile.Access](in.Scene) }
-func (in *Inspector) store() *store.Store       { return store.Of((*store.Handle)(in.Scene.World)) }
+func (in *Inspector) store() *store.Store       { return store.Of(in.Scene.World) }
 
 // fileEditor spells values as files do, and editor also names the enums that only the source does.
 func (in *Inspector) fileEditor() scenefile.Editor {

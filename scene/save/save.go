@@ -43,7 +43,7 @@ func Resources(s *scene.Scene, slot string, resources ...any) error {
 func resourceTypes(s *scene.Scene, values []any) (types []reflect.Type) {
 	for _, v := range values {
 		t := reflect.TypeOf(v)
-		if !slices.ContainsFunc(store.Of((*store.Handle)(s.World)).Resources, func(r *store.Resource) bool { return r.Type == t }) {
+		if !slices.ContainsFunc(store.Of(s.World).Resources, func(r *store.Resource) bool { return r.Type == t }) {
 			panic(fmt.Sprintf("save: %v is not a registered resource; pass a value of a type that app.Resource was given", t))
 		}
 		types = append(types, t)

@@ -75,7 +75,7 @@ func (k *kit) newRunner() {
 	k.store().Watch = &store.Watch{BeforeTick: k.beforeTick, Stale: k.stale}
 }
 
-func (k *kit) store() *store.Store { return store.Of((*store.Handle)(k.runner.Scene().World)) }
+func (k *kit) store() *store.Store { return store.Of(k.runner.Scene().World) }
 
 func (k *kit) beforeTick() {
 	k.store().Watch.Check(k.store())

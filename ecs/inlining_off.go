@@ -1,0 +1,5 @@
+//go:build moltsandbox
+
+package ecs
+
+const inlining = false
