@@ -1,18 +1,22 @@
 package snapshot_test
 
 import (
+	"errors"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/molt-engine/molt/ecs"
 	"github.com/molt-engine/molt/internal/snapshot"
+	"github.com/molt-engine/molt/internal/value"
 	"github.com/molt-engine/molt/reload"
+	"github.com/molt-engine/molt/reload/manifest"
 )
 
 type link struct {
@@ -136,5 +140,38 @@ func TestDamagedSnapshots(t *testing.T) {
 		damaged := slices.Clone(data)
 		damaged[i] = []byte{data[i] + 1, data[i] - 1, 0xff, byte(random.Int())}[random.IntN(4)]
 		_ = restoreAnything(t, damaged)
+	}
+}
+
+type guarded struct {
+	sync.Mutex
+	Seen map[int]int
+}
+
+// Reading the map would be fatal, or a race.
+func TestCheckpointDoesNotReadPastAHeldLock(t *testing.T) {
+	w := ecs.NewWorld()
+	w.RegisterResource(guarded{})
+	shared, stop := ecs.Resource[guarded](w), make(chan struct{})
+	shared.Seen = map[int]int{}
+	shared.Lock()
+	var writer sync.WaitGroup
+	defer writer.Wait()
+	defer close(stop)
+	writer.Go(func() {
+		for i := 0; ; i++ {
+			select {
+			case <-stop:
+				return
+			default:
+				shared.Seen[i%1000]++
+			}
+		}
+	})
+	process := snapshot.New(snapshot.Config{World: w, Facts: manifest.Facts{Concurrent: true}})
+	for range 20 {
+		if _, err := process.Checkpoint(nil); !errors.Is(err, value.ErrBusy) {
+			t.Fatalf("got %v, want ErrBusy", err)
+		}
 	}
 }

@@ -33,12 +33,10 @@ func newLocks(patience time.Duration) *locks {
 	return &locks{finder: newFinder(isLock), deadline: time.Now().Add(patience), held: map[unsafe.Pointer]func(){}}
 }
 
-// enter takes the locks in a region. If one stays busy, it empties the region so that it is not read.
-func (l *locks) enter(r region) {
+// enter takes the locks in a region, and reports whether it is safe to read on.
+func (l *locks) enter(r region) bool {
 	l.finder.each(r.at, r.t, int(r.count), l.take)
-	if l.busy {
-		r.count = 0
-	}
+	return !l.busy
 }
 
 func (l *locks) take(t *schema.Type, at unsafe.Pointer) {

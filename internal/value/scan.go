@@ -57,7 +57,7 @@ type scanner struct {
 	copies  *Copies
 	regions []region // one for each reference met, in that order
 
-	enter func(region)                // if set, is called before a region is scanned
+	enter func(region) bool           // if set, is called before a region is scanned, and can end the scan
 	wants func(*schema.Type) bool     // if set, says which types are worth entering
 	keeps func(*schema.Type) bool     // if set, says which copies to keep
 	spare bool                        // whether to scan slices past their length
@@ -106,8 +106,8 @@ func (s *scanner) run() {
 			}
 			s.done[key] = r.start()
 		}
-		if s.enter != nil {
-			s.enter(r)
+		if s.enter != nil && !s.enter(r) {
+			return
 		}
 		s.scan(r.at, r.t, int(r.count))
 	}

@@ -84,13 +84,14 @@ func Walk(catalog *schema.Catalog, copies *Copies, roots []Root, match func(*sch
 	}
 	f, visited := newFinder(match), map[site]bool{}
 	s := scanner{catalog: catalog, copies: copies, wants: f.mayReach, keeps: f.holds}
-	s.enter = func(r region) {
+	s.enter = func(r region) bool {
 		f.each(r.at, r.t, int(r.count), func(t *schema.Type, at unsafe.Pointer) {
 			if t.Size == 0 || !visited[site{t, at}] {
 				visited[site{t, at}] = true
 				visit(t, at)
 			}
 		})
+		return true
 	}
 	s.addRoots(roots)
 	s.run()
