@@ -19,6 +19,7 @@ import (
 	"github.com/molt-engine/molt/components/timer"
 	"github.com/molt-engine/molt/components/tween"
 	"github.com/molt-engine/molt/ecs"
+	"github.com/molt-engine/molt/internal/mixer"
 	"github.com/molt-engine/molt/scene"
 	"github.com/molt-engine/molt/scene/scenetest"
 )
@@ -169,5 +170,18 @@ func TestSoundsOfEachFormatPlayForTheirLength(t *testing.T) {
 			broken.Step(1)
 			warns(t, broken, "cut: ")
 		}
+	}
+}
+
+func TestOnlyTheLoudestSourcesAreHeard(t *testing.T) {
+	s := scenetest.New(t, audio.Plugin)
+	for i := range 3 * audio.MaxHeard {
+		s.Spawn(audio.Source{Sound: audio.Sound{File: assets.Path("testdata/tone.wav"), Volume: scene.Times(float64(i%3) / 2)}})
+	}
+	var heard []mixer.Voice
+	scene.Local[mixer.Output](s).Play = func(voices []mixer.Voice) { heard = voices }
+	s.Runner().Draw(nil)
+	if len(heard) != audio.MaxHeard || slices.ContainsFunc(heard, func(v mixer.Voice) bool { return v.Volume != 1 }) {
+		t.Errorf("%d sources are heard, or some quiet ones", len(heard))
 	}
 }

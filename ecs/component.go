@@ -100,6 +100,9 @@ func (w *World) getSlowly(e Entity, key any) unsafe.Pointer {
 //go:noinline
 func (w *World) lingering(e Entity, key any) unsafe.Pointer {
 	c := core(w)
+	if len(c.waiting.list) == 0 {
+		return w.getInline(e, key)
+	}
 	return c.find(e, c.componentOf(key), true)
 }
 

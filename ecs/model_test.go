@@ -2,11 +2,14 @@ package ecs_test
 
 import (
 	"maps"
+	"math"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/molt-engine/molt/ecs"
+	"github.com/molt-engine/molt/internal/store"
 )
 
 // Random changes, inside queries and out, against a map; and observers hear of each component once each way.
@@ -72,4 +75,37 @@ func TestWorldMatchesAModel(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Few marks in a large table are found in another way than many.
+func TestNestedQueriesPassOverWhatHasLeft(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, all := newWorld(), make([]ecs.Entity, 300)
+		w.SpawnBatch(all, A{1})
+		want := slices.Clone(all)
+		for range ecs.Query[*A](w) {
+			for _, e := range rapid.SliceOfN(rapid.SampledFrom(all), 1, 40).Draw(t, "leaving") {
+				rapid.SampledFrom([]func(){func() { w.Doom(e) }, func() { w.Destroy(e) }, func() { ecs.Remove[A](w, e) }}).Draw(t, "way")()
+				var got []ecs.Entity
+				for e := range ecs.Query[*A](w) {
+					got = append(got, e)
+				}
+				if want = slices.DeleteFunc(want, func(other ecs.Entity) bool { return other == e }); !slices.Equal(got, want) {
+					t.Fatalf("after %v left, a query yields %v", e, got)
+				}
+			}
+			break
+		}
+	})
+}
+
+func TestNoHandleLeadsToTheReservedSlot(t *testing.T) {
+	w := newWorld()
+	w.Spawn(A{1})
+	for _, gen := range []uint32{0, 1, math.MaxUint32} {
+		var e ecs.Entity
+		if store.SetEntity(&e, store.Entity{Gen: gen}); w.Alive(e) || ecs.Has[A](w, e) {
+			t.Errorf("slot 0 is alive in generation %d", gen)
+		}
+	}
 }

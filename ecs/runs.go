@@ -3,6 +3,7 @@ package ecs
 import (
 	"reflect"
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"github.com/molt-engine/molt/internal/store"
@@ -90,16 +91,45 @@ func (w *world) findRuns(q *query, r *runs) {
 	r.version, r.list, r.rest = w.Version, r.list[:0], r.rest[:0]
 	for _, t := range q.tables {
 		entities, start := entitiesOf(t), 0
-		if t.Marked > 0 {
-			for row, e := range entities {
-				if w.markOf(e) != 0 && w.passesOver(q, e) {
-					r.add(q, t, entities[start:row], start)
-					start = row + 1
-				}
+		for _, row := range w.markedRows(t) {
+			if w.passesOver(q, entities[row]) {
+				r.add(q, t, entities[start:row], start)
+				start = row + 1
 			}
 		}
 		r.add(q, t, entities[start:], start)
 	}
+}
+
+// markedRows returns, in order, the rows of a table that are doomed or have changes waiting. It lasts until the next call.
+func (w *world) markedRows(t *store.Table) []int {
+	const sortingCost = 16 // of a marked row, in rows looked at
+	rows := w.rows[:0]
+	note := func(e Entity) {
+		if w.markOf(e) != 0 && w.Store.Alive(stored(e)) && w.TableOf(stored(e)) == t {
+			rows = append(rows, w.RowOf(stored(e)))
+		}
+	}
+	if t.Marked > 0 && sortingCost*(len(w.doomed)+len(w.waiting.list)) < t.Len() {
+		for _, e := range w.doomed {
+			note(e)
+		}
+		for i := range w.waiting.list {
+			note(w.waiting.list[i].entity)
+		}
+		slices.Sort(rows)
+		rows = slices.Compact(rows)
+	}
+	if len(rows) < t.Marked {
+		rows = rows[:0]
+		for row, e := range entitiesOf(t) {
+			if w.markOf(e) != 0 {
+				rows = append(rows, row)
+			}
+		}
+	}
+	w.rows = rows
+	return rows
 }
 
 func (w *world) passesOver(q *query, e Entity) bool {

@@ -28,6 +28,7 @@ type world struct {
 	waiting changes
 	marks   []uint32 // by entity index; see mark
 	doomed  []Entity
+	rows    []int            // for markedRows
 	inQuery map[uintptr]bool // by return address; see queryIsRunning
 }
 

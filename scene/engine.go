@@ -33,7 +33,7 @@ type engine struct {
 	placements placements
 	files      sceneFiles
 	assets     *assets.Library
-	locals     map[any]any
+	locals     map[uintptr]any // by the word of a pointer's type
 	plugins    map[uintptr]bool
 	timer      func(system func(*Scene), took time.Duration)
 
@@ -52,7 +52,7 @@ func engineAt(p unsafe.Pointer) *engine { return (*engine)(p) }
 func newEngine(o Options) *engine {
 	w := ecs.NewWorld()
 	g := &engine{options: o, world: w, store: store.Of(w), tickRate: 60, renamed: map[string]any{},
-		locals: map[any]any{}, plugins: map[uintptr]bool{}}
+		locals: map[uintptr]any{}, plugins: map[uintptr]bool{}}
 	g.scene, g.app = &Scene{w, unsafe.Pointer(g)}, &App{unsafe.Pointer(g)}
 	w.Register(Transform{}, Camera{}, Name(""), Tags(nil), Disabled{}, Keep{}, family{}, origin{})
 	w.RegisterResource(clock{}, dice{}, cameras{}, lifecycle{}, sources{}, parking{}, Devices{}, o.Window)

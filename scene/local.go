@@ -5,6 +5,7 @@ import (
 
 	"github.com/molt-engine/molt/assets"
 	"github.com/molt-engine/molt/ecs"
+	"github.com/molt-engine/molt/internal/store"
 )
 
 // Owner is a *Scene or its *App.
@@ -21,11 +22,11 @@ func Local[T any](of Owner) *T {
 
 //go:noinline
 func (s *Scene) local(key, fresh any) any {
-	g := engineAt(s.engine)
+	g, word := engineAt(s.engine), store.TypeWord(key)
 	if fresh != nil {
-		g.locals[key] = fresh
+		g.locals[word] = fresh
 	}
-	return g.locals[key]
+	return g.locals[word]
 }
 
 //go:noinline

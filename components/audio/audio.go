@@ -45,6 +45,9 @@ type Volumes struct {
 // MaxEffects is how many effects play at once. The oldest makes way.
 const MaxEffects = 64
 
+// MaxHeard is how many sounds are heard at once: the loudest. The others play on in silence.
+const MaxHeard = 256
+
 type playing struct {
 	Effects []effect
 	Music   effect

@@ -1,7 +1,10 @@
 package audio
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/ebitengine/oto/v3"
@@ -42,6 +45,10 @@ func output(s *scene.Scene) {
 			add(1<<63|uint64(e.Slot()), &src.Sound, src.Music, src.Loop)
 		}
 	}
+	if len(sp.voices) > MaxHeard {
+		slices.SortStableFunc(sp.voices, func(a, b mixer.Voice) int { return cmp.Compare(b.Volume, a.Volume) })
+		sp.voices = sp.voices[:MaxHeard]
+	}
 	out := scene.Local[mixer.Output](s)
 	if out.Play == nil && len(sp.voices) > 0 {
 		out.Play = sp.mixer.Play
@@ -66,7 +73,7 @@ func (sp *speaker) open() error {
 		}
 		return err
 	}
-	context, _, err := oto.NewContext(&oto.NewContextOptions{SampleRate: mixer.Rate, ChannelCount: 2, Format: oto.FormatFloat32LE})
+	context, err := device()
 	if err == nil {
 		player := context.NewPlayer(&sp.mixer)
 		player.SetBufferSize(int(latency.Seconds()*mixer.Rate) * 8)
@@ -75,3 +82,9 @@ func (sp *speaker) open() error {
 	}
 	return err
 }
+
+// device is shared by the scenes of a process, which can open it only once.
+var device = sync.OnceValues(func() (*oto.Context, error) {
+	context, _, err := oto.NewContext(&oto.NewContextOptions{SampleRate: mixer.Rate, ChannelCount: 2, Format: oto.FormatFloat32LE})
+	return context, err
+})

@@ -69,3 +69,20 @@ func (c *contacts) replace(s *scene.Scene, now []Contact) []Contact {
 	c.Touching = append(c.Touching[:0], now...)
 	return now[:0]
 }
+
+// secondOrder is the order of some contacts by their B.
+type secondOrder struct {
+	of    *Contact // the first of them, which a save file replaces
+	order []int32
+}
+
+func (o *secondOrder) sort(all []Contact) []int32 {
+	if len(all) > 0 && o.of != &all[0] {
+		o.of, o.order = &all[0], o.order[:0]
+		for i := range all {
+			o.order = append(o.order, int32(i))
+		}
+		slices.SortFunc(o.order, func(i, k int32) int { return cmp.Or(compareEntities(all[i].B, all[k].B), int(i-k)) })
+	}
+	return o.order[:len(all)]
+}

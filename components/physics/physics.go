@@ -3,7 +3,7 @@
 //
 //   - Solid ground: a [Collider] alone, or a tile map.
 //   - Things that fall and bounce: [Body]. Things that walk: [Mover].
-//   - Learn of contacts: the events [Began] and [Ended], and [Touching]. Look around: [Cast], [Overlap].
+//   - Learn of contacts: the events [Began] and [Ended], and [Touching]. Look around: [Cast], [Overlap], [Survey].
 package physics
 
 import (
@@ -95,12 +95,15 @@ func (c Contact) turned() Contact { return Contact{c.B, c.A, c.Point, c.Normal.S
 
 // Touching appends the contacts that an object had in the last Physics stage, with it as their A.
 func Touching(s *scene.Scene, into []Contact, e ecs.Entity) []Contact {
-	for _, c := range ecs.Resource[contacts](s.World).Touching {
-		if c.A == e {
-			into = append(into, c)
-		} else if c.B == e {
-			into = append(into, c.turned())
-		}
+	all := ecs.Resource[contacts](s.World).Touching
+	order := scene.Local[space](s).byB.sort(all)
+	i, _ := slices.BinarySearchFunc(order, e, func(i int32, e ecs.Entity) int { return compareEntities(all[i].B, e) })
+	for ; i < len(order) && all[order[i]].B == e; i++ {
+		into = append(into, all[order[i]].turned())
+	}
+	i, _ = slices.BinarySearchFunc(all, e, func(c Contact, e ecs.Entity) int { return compareEntities(c.A, e) })
+	for ; i < len(all) && all[i].A == e; i++ {
+		into = append(into, all[i])
 	}
 	return into
 }

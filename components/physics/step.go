@@ -1,7 +1,7 @@
 package physics
 
 import (
-	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -18,12 +18,14 @@ type space struct {
 	tiles    pool
 	blocks   []solid.Block
 	placed   []*proxy
+	index    index // of placed
+	near     []int
 	pairs    []pair
 	around   []pair // a mover, and what may block it
 	blockers []blocker
 	touches  []Contact
+	byB      secondOrder
 	solver   solver
-	looking  *proxy // for Cast and Overlap
 }
 
 type pair struct{ a, b *proxy }
@@ -48,7 +50,7 @@ func step(s *scene.Scene) {
 		sp.substep(settings, state, dt/float64(substeps))
 	}
 	sp.writeBack(s, settings.Gravity, dt)
-	sp.touches = state.replace(s, sp.touches)
+	sp.touches, sp.byB.of = state.replace(s, sp.touches), nil
 }
 
 func (sp *space) pairWithTiles(s *scene.Scene) {
@@ -92,19 +94,31 @@ func (sp *space) place(s *scene.Scene, gravity scene.Vec, dt float64) {
 	sp.placed = sp.placed[:0]
 	s.ReadTransforms(func() {
 		for e, c := range ecs.Query[collides](s.World) {
-			p, place := sp.proxies.of(e), s.WorldTransform(e)
-			if sum := place.A + place.B + place.C + place.D + place.X + place.Y; math.IsNaN(sum) || math.IsInf(sum, 0) {
-				continue
-			}
-			p.set(e, c.Collider, place)
+			p := sp.proxies.of(e)
+			p.set(e, c.Collider, s.WorldTransform(e))
 			p.reach = p.bounds.Grow(skin)
-			if sp.placed, p.mover = append(sp.placed, p), c.Mover; c.Mover != nil {
+			if p.mover = c.Mover; c.Mover != nil {
 				p.prepareMove(s, gravity, dt)
 			} else if p.dynamics = c.Body; c.Body != nil {
 				p.wake(dt)
 			}
+			if p.isSound() {
+				sp.placed = append(sp.placed, p)
+			} else {
+				s.Warn(fmt.Errorf("physics passes over an object named %q, whose place, size or motion is not a finite number", s.Name(e)))
+			}
 		}
 	})
+}
+
+// isSound is false for numbers that would overflow in cp, which would pass them on to all that stands on the same ground.
+func (p *proxy) isSound() bool {
+	const largest = 1e15
+	sum := math.Abs(p.reach.X) + math.Abs(p.reach.Y) + p.reach.W + p.reach.H + p.moment + math.Abs(p.collider.Friction) + math.Abs(p.collider.Bounce)
+	if b := p.dynamics; b != nil {
+		sum += b.mass() + math.Abs(b.Gravity.Float()) + math.Exp(-b.Drag)
+	}
+	return sum < largest*largest && p.reach.W+p.reach.H < largest
 }
 
 // wake gives a proxy its body's motion, and the reach of that.
@@ -116,44 +130,31 @@ func (p *proxy) wake(dt float64) {
 		p.body.SetMass(b.mass())
 	}
 	if !b.Kinematic && !b.Upright {
-		p.body.SetMoment(b.mass() * p.moment)
+		p.body.SetMoment(b.mass() * max(p.moment, 1e-6))
 	}
 }
 
-// findPairs sweeps along the axis in which things are most spread out. The order of its result depends on the state alone.
+// findPairs lists what may touch in this step. The order depends on the state alone.
 func (sp *space) findPairs() {
-	var sum, squares scene.Vec
-	for _, p := range sp.placed {
-		c := p.bounds.Centre()
-		sum, squares = sum.Add(c), squares.Add(c.Mul(c))
+	slices.SortFunc(sp.placed, func(a, b *proxy) int { return compareEntities(a.entity, b.entity) })
+	if sp.pairs = sp.pairs[:0]; !slices.ContainsFunc(sp.placed, func(p *proxy) bool { return !p.isScenery() }) {
+		return
 	}
-	spread, axis := squares.Scale(float64(len(sp.placed))).Sub(sum.Mul(sum)), scene.Vec{X: 1}
-	if spread.Y > spread.X {
-		axis = scene.Vec{Y: 1}
-	}
-	slices.SortFunc(sp.placed, func(a, b *proxy) int {
-		return cmp.Or(cmp.Compare(a.reach.Min().Dot(axis), b.reach.Min().Dot(axis)), compareEntities(a.entity, b.entity))
-	})
-	sp.pairs = sp.pairs[:0]
+	sp.index.build(len(sp.placed), func(i int) scene.Rect { return sp.placed[i].reach })
 	for i, a := range sp.placed {
-		end := a.reach.Max().Dot(axis)
-		for _, b := range sp.placed[i+1:] {
-			if b.reach.Min().Dot(axis) > end {
-				break
-			}
-			if !a.reach.Overlaps(b.reach) || a.isScenery() && b.isScenery() || !a.collider.meets(b.collider) {
-				continue
-			}
-			if a.entity.Slot() < b.entity.Slot() {
+		if a.isScenery() {
+			continue
+		}
+		sp.near = sp.index.appendNear(sp.near[:0], a.reach)
+		slices.Sort(sp.near)
+		for _, k := range sp.near {
+			if b := sp.placed[k]; k > i && a.collider.meets(b.collider) {
 				sp.pairs = append(sp.pairs, pair{a, b})
-			} else {
+			} else if k < i && b.isScenery() && a.collider.meets(b.collider) {
 				sp.pairs = append(sp.pairs, pair{b, a})
 			}
 		}
 	}
-	slices.SortFunc(sp.pairs, func(p, q pair) int {
-		return cmp.Or(compareEntities(p.a.entity, q.a.entity), compareEntities(p.b.entity, q.b.entity))
-	})
 }
 
 func (p *proxy) isScenery() bool { return p.dynamics == nil && p.mover == nil && !p.collider.Trigger }

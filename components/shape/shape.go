@@ -10,7 +10,7 @@ import (
 )
 
 // Plugin adds [Shape].
-func Plugin(app *scene.App) { render.Add(app, draw, nil) }
+func Plugin(app *scene.App) { render.Add(app, draw, reach) }
 
 // Shape is a polygon if it has Points; else a rectangle, if it has a Size; else a circle.
 type Shape struct {
@@ -23,6 +23,22 @@ type Shape struct {
 	Open   bool        // the outline of Points does not return to the first
 }
 
+func (sh *Shape) size() scene.Vec {
+	if sh.Size == (scene.Vec{}) {
+		return scene.Vec{X: 2 * sh.Radius, Y: 2 * sh.Radius}
+	}
+	return sh.Size
+}
+
+func reach(_ *render.Frame, sh *Shape) float64 {
+	size := sh.size()
+	farthest := math.Abs(size.X)*(0.5+math.Abs(sh.Pivot.X)) + math.Abs(size.Y)*(0.5+math.Abs(sh.Pivot.Y))
+	for _, p := range sh.Points {
+		farthest = max(farthest, math.Abs(p.X)+math.Abs(p.Y))
+	}
+	return farthest + max(sh.Stroke, 0)/2/sharpest
+}
+
 func draw(f *render.Frame, sh *Shape) {
 	if len(sh.Points) > 0 {
 		if sh.Stroke > 0 {
@@ -32,10 +48,7 @@ func draw(f *render.Frame, sh *Shape) {
 		}
 		return
 	}
-	size := sh.Size
-	if size == (scene.Vec{}) {
-		size = scene.Vec{X: 2 * sh.Radius, Y: 2 * sh.Radius}
-	}
+	size := sh.size()
 	if r := scene.Around(size.Mul(sh.Pivot).Scale(-1), size); sh.Stroke > 0 {
 		Outline(f, r, sh.Radius, sh.Stroke)
 	} else {
@@ -96,6 +109,9 @@ func Outline(f *render.Frame, r scene.Rect, radius, width float64) {
 
 func near(a, b scene.Vec) bool { return a.Sub(b).Len() < 1e-6 }
 
+// sharpest bounds how far a mitred joint sticks out.
+const sharpest = 0.25
+
 // Path submits a line through points, with mitred joints.
 func Path(f *render.Frame, points []scene.Vec, width float64, closed bool) {
 	sheet, n := use(f), len(points)
@@ -107,7 +123,6 @@ func Path(f *render.Frame, points []scene.Vec, width float64, closed bool) {
 		return scene.Vec{X: along.Y, Y: -along.X}
 	}
 	offset := func(i int) scene.Vec {
-		const sharpest = 0.25
 		before := normal(i - 1)
 		mitre := before.Add(normal(i)).Unit()
 		return mitre.Scale(width / 2 / max(mitre.Dot(before), sharpest))
@@ -115,28 +130,5 @@ func Path(f *render.Frame, points []scene.Vec, width float64, closed bool) {
 	for i := 0; n > 1 && (i < n-1 || closed && i < n); i++ {
 		a, b, da, db := points[i], points[(i+1)%n], offset(i), offset(i+1)
 		f.Quad(sheet, solid, [4]scene.Vec{a.Add(da), b.Add(db), b.Sub(db), a.Sub(da)})
-	}
-}
-
-// Polygon submits a filled polygon whose edges do not cross. It cuts off one corner after another.
-func Polygon(f *render.Frame, points []scene.Vec) {
-	turn := func(a, b, c scene.Vec) float64 { return (b.X-a.X)*(c.Y-a.Y) - (b.Y-a.Y)*(c.X-a.X) }
-	sheet, left, area := use(f), append(make([]scene.Vec, 0, 32), points...), 0.0
-	for i := 2; i < len(left); i++ {
-		area += turn(left[0], left[i-1], left[i])
-	}
-	if area < 0 {
-		slices.Reverse(left)
-	}
-	for i, failures := 0, 0; len(left) >= 3 && failures < len(left); i++ {
-		i %= len(left)
-		a, b, c := left[(i+len(left)-1)%len(left)], left[i], left[(i+1)%len(left)]
-		inside := func(p scene.Vec) bool {
-			return p != a && p != b && p != c && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0
-		}
-		if failures++; turn(a, b, c) >= 0 && !slices.ContainsFunc(left, inside) {
-			f.Quad(sheet, solid, [4]scene.Vec{a, b, c, c})
-			left, failures = slices.Delete(left, i, i+1), 0
-		}
 	}
 }

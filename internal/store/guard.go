@@ -12,7 +12,7 @@ import (
 // moment marks it through the barrier; one that starts and scans in between finds it there.
 
 func (s *Store) hold(t *Table, e Entity) {
-	row, last := int((*s.locations)[e.Index].index), t.Len()-1
+	row, last := s.RowOf(e), t.Len()-1
 	for _, c := range t.guarded {
 		leaving, _ := t.Column(c.ID, row)
 		filling, _ := t.Column(c.ID, last)

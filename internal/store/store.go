@@ -112,6 +112,9 @@ func (s *Store) TableOf(e Entity) *Table {
 	return s.byArch[(*s.locations)[e.Index].arch.archetypeData.index]
 }
 
+// RowOf returns the row of a live entity in its table.
+func (s *Store) RowOf(e Entity) int { return int((*s.locations)[e.Index].index) }
+
 // Spawn adds a row of zero values to t.
 func (s *Store) Spawn(t *Table) Entity {
 	s.makeRoom(t, 1)

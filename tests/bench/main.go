@@ -4,13 +4,13 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"log"
 	"os"
 	"runtime"
 	"slices"
-	"time"
+
+	"github.com/molt-engine/molt/tests/bench/measure"
 )
 
 type group struct {
@@ -68,19 +68,7 @@ type amount interface {
 	fmt.Stringer
 }
 
-type nanoseconds float64
-
-func (n nanoseconds) String() string {
-	switch {
-	case n >= 1e9:
-		return fmt.Sprintf("%.2f s", n/1e9)
-	case n >= 1e6:
-		return fmt.Sprintf("%.3g ms", n/1e6)
-	case n >= 1e3:
-		return fmt.Sprintf("%.3g µs", n/1e3)
-	}
-	return fmt.Sprintf("%.3g ns", float64(n))
-}
+type nanoseconds = measure.Nanoseconds
 
 type megabytes float64
 
@@ -115,14 +103,6 @@ func within[A amount](work string, molt A, peer string, theirs A, target float64
 	row(work, molt, fmt.Sprint(peer, " ", theirs), fmt.Sprintf("%.2fx", ratio), goal("within %gx", target), ratio <= target || target == none)
 }
 
-func median[A cmp.Ordered](values []A) A { return slices.Sorted(slices.Values(values))[len(values)/2] }
-
-func timed(work func()) nanoseconds {
-	start := time.Now()
-	work()
-	return nanoseconds(time.Since(start))
-}
-
 // race gives each of some works a turn in every round, and returns their median times for each of their units.
 func race(units int, works ...func()) []nanoseconds {
 	const rounds, turn = 21, 10e6
@@ -130,8 +110,8 @@ func race(units int, works ...func()) []nanoseconds {
 	runtime.GC()
 	for range rounds {
 		for i, work := range works {
-			repeats := int(turn/max(timed(work), 1)) + 1
-			times[i] = append(times[i], timed(func() {
+			repeats := int(turn/max(measure.Timed(work), 1)) + 1
+			times[i] = append(times[i], measure.Timed(func() {
 				for range repeats {
 					work()
 				}
@@ -140,7 +120,7 @@ func race(units int, works ...func()) []nanoseconds {
 	}
 	var medians []nanoseconds
 	for _, t := range times {
-		medians = append(medians, median(t))
+		medians = append(medians, measure.Median(t))
 	}
 	return medians
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/molt-engine/molt/reload/wire"
+	"github.com/molt-engine/molt/tests/bench/measure"
 	"github.com/molt-engine/molt/tests/internal/drive"
 )
 
@@ -61,7 +62,7 @@ func patches(b *bench) {
 			}
 			return len(times) == 301
 		})
-		return median(times)
+		return measure.Median(times)
 	}
 	s := m.Start(sandbox, nil, "-headless", "-json")
 	pids := []int{s.Cmd.Process.Pid, s.Expect(wire.EventReady).Pid}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/reload/wire"
+	"github.com/molt-engine/molt/tests/bench/measure"
 	"github.com/molt-engine/molt/tests/internal/drive"
 )
 
@@ -46,10 +47,10 @@ func (e *editor) medianOf(saves int, save func(), after func()) nanoseconds {
 	var times []nanoseconds
 	for range saves {
 		time.Sleep(400*time.Millisecond + rand.N(time.Second/60))
-		times = append(times, timed(func() { save(); e.awaitScreen() }))
+		times = append(times, measure.Timed(func() { save(); e.awaitScreen() }))
 		after()
 	}
-	return median(times)
+	return measure.Median(times)
 }
 
 // editBody changes the colour, and leaves a mark that keeps the go command from having seen the text before.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/molt-engine/molt/ecs"
 	"github.com/molt-engine/molt/scene"
+	"github.com/molt-engine/molt/tests/bench/measure"
 )
 
 func newScene(games ...func(*scene.App)) *scene.Scene {
@@ -51,9 +52,9 @@ func loading() {
 		game := withFile("a.scene.yaml", sceneText(objects, "Velocity"))
 		var times []nanoseconds
 		for range 5 {
-			times = append(times, timed(func() { newScene(game, func(app *scene.App) { app.Open("a.scene.yaml") }) }))
+			times = append(times, measure.Timed(func() { newScene(game, func(app *scene.App) { app.Open("a.scene.yaml") }) }))
 		}
-		return median(times) / nanoseconds(objects)
+		return measure.Median(times) / nanoseconds(objects)
 	}
 	within("Load a scene file of 100,000 objects, each", each(100_000), "of 1,000", each(1000), 1.5)
 }

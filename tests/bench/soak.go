@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/reload/wire"
+	"github.com/molt-engine/molt/tests/bench/measure"
 	"github.com/molt-engine/molt/tests/internal/drive"
 )
 
@@ -110,7 +111,7 @@ func soak(b *bench) {
 		}
 		if i%batch == 0 {
 			time.Sleep(2 * time.Second) // for the work in the background to end
-			samples, swaps = append(samples, sample{b.usageOf(s.Cmd.Process.Pid, last.Pid), sizeOf(s.Temp), median(swaps)}), nil
+			samples, swaps = append(samples, sample{b.usageOf(s.Cmd.Process.Pid, last.Pid), sizeOf(s.Temp), measure.Median(swaps)}), nil
 		}
 	}
 	e.awaitScreen()

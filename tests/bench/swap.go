@@ -10,6 +10,7 @@ import (
 	"github.com/molt-engine/molt/internal/snapshot"
 	"github.com/molt-engine/molt/reload/wire"
 	"github.com/molt-engine/molt/scene"
+	"github.com/molt-engine/molt/tests/bench/measure"
 	"github.com/molt-engine/molt/tests/internal/drive"
 )
 
@@ -69,7 +70,7 @@ func swaps(b *bench) {
 			m.Edit("main.go", "Velocity struct{ "+order[0], "Velocity struct{ "+order[1])
 			times = append(times, nanoseconds(s.Expect(wire.EventReloaded).PauseMs*1e6))
 		}
-		return median(times)
+		return measure.Median(times)
 	}
 	const million = 1_000_000
 	positions, velocities, labels := make([]Position, million), make([]Velocity, million), make([]Label, million/10)
