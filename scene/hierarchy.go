@@ -24,7 +24,12 @@ func (s *Scene) links(e ecs.Entity) *family { return ecs.Lingering[family](s.Wor
 // Parent returns e's parent, or no entity.
 //
 //go:noinline
-func (s *Scene) Parent(e ecs.Entity) ecs.Entity { return s.family(e).Parent }
+func (s *Scene) Parent(e ecs.Entity) ecs.Entity {
+	if f := s.links(e); f != nil {
+		return f.Parent
+	}
+	return ecs.Entity{}
+}
 
 // Children yields e's children in the order they were attached. The loop may move or destroy the child that it was given.
 //

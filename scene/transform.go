@@ -43,12 +43,17 @@ type Matrix struct{ A, B, C, D, X, Y float64 }
 //
 //go:noinline
 func (t Transform) Matrix() Matrix {
+	a, b, c, d := t.axes()
+	return Matrix{a, b, c, d, t.X, t.Y}
+}
+
+func (t *Transform) axes() (a, b, c, d float64) {
 	sin, cos := 0.0, 1.0
 	if t.Rotation != 0 {
 		sin, cos = math.Sincos(t.Rotation)
 	}
 	sx, sy := t.ScaleX.Float(), t.ScaleY.Float()
-	return Matrix{cos * sx, -sin * sy, sin * sx, cos * sy, t.X, t.Y}
+	return cos * sx, -sin * sy, sin * sx, cos * sy
 }
 
 // Apply returns where a point goes.
@@ -58,8 +63,14 @@ func (m Matrix) Apply(x, y float64) (float64, float64) {
 
 // Mul returns the matrix that applies inner and then m.
 func (m Matrix) Mul(inner Matrix) Matrix {
-	x, y := m.Apply(inner.X, inner.Y)
-	return Matrix{m.A*inner.A + m.B*inner.C, m.A*inner.B + m.B*inner.D, m.C*inner.A + m.D*inner.C, m.C*inner.B + m.D*inner.D, x, y}
+	m.mul(inner.A, inner.B, inner.C, inner.D, inner.X, inner.Y)
+	return m
+}
+
+// mul works in place and on single numbers, because copying a matrix that has just been written stalls the processor.
+func (m *Matrix) mul(a, b, c, d, x, y float64) {
+	m.X, m.Y = m.A*x+m.B*y+m.X, m.C*x+m.D*y+m.Y
+	m.A, m.B, m.C, m.D = m.A*a+m.B*c, m.A*b+m.B*d, m.C*a+m.D*c, m.C*b+m.D*d
 }
 
 // Inverse returns the matrix that undoes m. There is none if m scales to nothing.
@@ -135,10 +146,11 @@ func (s *Scene) WorldTransform(e ecs.Entity) Matrix {
 	}
 	for _, e := range slices.Backward(p.chain) {
 		if t := ecs.Get[Transform](s.World, e); t != nil {
-			world = world.Mul(t.Matrix())
+			a, b, c, d := t.axes()
+			world.mul(a, b, c, d, t.X, t.Y)
 		}
 		if p.frozen {
-			p.known[e.Slot()] = placement{world, p.epoch}
+			p.known[e.Slot()].Matrix, p.known[e.Slot()].epoch = world, p.epoch
 		}
 	}
 	return world

@@ -22,7 +22,7 @@ type surveyed struct {
 	bounds scene.Rect
 }
 
-// TakeSurvey costs about as much as fifty calls of [Cast]. A scene has one survey, which each call renews,
+// TakeSurvey costs about as much as twenty calls of [Cast]. A scene has one survey, which each call renews,
 // so take it in the system that uses it and do not keep it.
 func TakeSurvey(s *scene.Scene) *Survey {
 	v := scene.Local[Survey](s)
