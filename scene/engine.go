@@ -43,6 +43,7 @@ type engine struct {
 	afterTick []func()
 	random    *rand.Rand
 	surface   any
+	frames    int
 	busy      bool // in a tick, or in the Load or Start stage
 	quit      bool
 }

@@ -111,7 +111,7 @@ func (r *Runner) Resume() {
 //go:noinline
 func (r *Runner) Draw(surface any) {
 	g := engineAt(r.engine)
-	g.surface = surface
+	g.surface, g.frames = surface, g.frames+1
 	g.placements.freeze()
 	defer func() { g.surface, g.placements.frozen = nil, false }()
 	g.run(Draw, false)

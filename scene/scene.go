@@ -36,6 +36,11 @@ func (s *Scene) Rand() *rand.Rand { return engineAt(s.engine).random }
 //go:noinline
 func (s *Scene) Surface() any { return engineAt(s.engine).surface }
 
+// Frames returns how often this process has begun the Draw stage. It is not state: it starts again after a swap.
+//
+//go:noinline
+func (s *Scene) Frames() int { return engineAt(s.engine).frames }
+
 // Quit ends the game after this tick.
 //
 //go:noinline

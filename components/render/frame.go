@@ -20,7 +20,7 @@ type Frame struct {
 	Smooth bool         // images are filtered, rather than shown as square pixels
 
 	collectors []func(*Frame)
-	collected  bool
+	collected  int // in which of the scene's frames
 	view       scene.Matrix
 	snap       bool
 	seen       scene.Rect // of the world, with room for what is on its way out
@@ -52,8 +52,8 @@ type hudPlace struct {
 
 func collected(s *scene.Scene) *Frame {
 	f := scene.Local[Frame](s)
-	if !f.collected {
-		f.collected = true
+	if f.collected != s.Frames() || f.Scene == nil {
+		f.collected = s.Frames()
 		f.smoothing.advance(time.Now(), s.TickRate())
 		f.collect(s)
 	}

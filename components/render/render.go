@@ -71,10 +71,7 @@ func UpTo(s *scene.Scene, layer int) *ebiten.Image {
 	return screen
 }
 
-func finish(s *scene.Scene) {
-	UpTo(s, All)
-	scene.Local[Frame](s).collected = false
-}
+func finish(s *scene.Scene) { UpTo(s, All) }
 
 // View returns what takes the world to the screen in this frame, for Ebitengine's options.
 func View(s *scene.Scene) (g ebiten.GeoM) {

@@ -17,8 +17,10 @@ type document struct {
 	objects    []*declared // one, in a prefab
 	count      int         // of objects at any depth
 	values     int
+	anchors    bool
 	faults     fault.List
 	ids        map[string]*node
+	top        *node // if its objects can be parsed one by one; see reparse
 }
 
 // declared is an object as one file states it. Each node is nil where the file is silent.
@@ -66,9 +68,16 @@ var (
 	prefabKeys = append([]string{"version"}, objectKeys...)
 )
 
-func parse(path, text string) *document {
+// parse reads a file. Given an earlier version, which may be nil, it reads only the objects that differ.
+func parse(path, text string, earlier *document) *document {
 	d := &document{path: path, text: text, ids: map[string]*node{}}
-	top := d.parseYAML()
+	top := earlier.reparse(text)
+	if top == nil {
+		top = d.parseYAML()
+	}
+	if len(d.faults) == 0 && !d.anchors && plainLines(text) {
+		d.top = top
+	}
 	switch {
 	case top == nil || !d.checkVersion(top):
 	case top.kind == null && IsPrefab(path):

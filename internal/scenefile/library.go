@@ -107,7 +107,7 @@ func (l *Library) document(name, text string) *document {
 			return d
 		}
 	}
-	d := parse(name, text)
+	d := parse(name, text, versions[0])
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.parsed == nil {

@@ -54,6 +54,13 @@ func mixText(hash uint64, text string) uint64 {
 	return mix(hash, uint64(len(text))+1)
 }
 
+func (n *node) rehash() {
+	n.hash = mixText(uint64(n.kind), n.text)
+	for _, item := range n.items {
+		n.hash = mix(n.hash, item.hash)
+	}
+}
+
 // parseYAML returns nil if the text cannot be read.
 func (d *document) parseYAML() *node {
 	var top, second yaml.Node
@@ -153,12 +160,9 @@ func (c *converter) convert(from *yaml.Node, depth int) *node {
 	if n.kind == mapping && !c.refused {
 		n.items = c.entries(n)
 	}
-	n.hash = mixText(uint64(n.kind), n.text)
-	for _, item := range n.items {
-		n.hash = mix(n.hash, item.hash)
-	}
+	n.rehash()
 	if from.Anchor != "" {
-		c.anchored[from] = n
+		c.anchored[from], c.anchors = n, true
 	}
 	return n
 }

@@ -23,20 +23,25 @@ func square(side int, c color.Color) string {
 }
 
 func programIn(b *bench, d *drive.Display, folder string) *editor {
-	e := &editor{b, drive.NewModule(b).Copy("tests/bench/testdata/" + folder), d, color.RGBA{B: 99, A: 255}}
+	e := &editor{b, drive.NewModule(b).Copy("tests/bench/testdata/" + folder), places{}, d, color.RGBA{B: 99, A: 255}}
 	e.Write("sheet.png", square(16, e.shown))
 	e.goCommand(nil, "build", "-o", "shipped")
 	return e
 }
 
-// run starts the shipped program.
-func (e *editor) run(env ...string) (*exec.Cmd, *drive.Lines) {
-	cmd := exec.Command(e.Path("shipped"))
+// run starts a program that has been built.
+func (e *editor) run(program string, env ...string) (*exec.Cmd, *drive.Lines) {
+	cmd := exec.Command(e.Path(program))
 	cmd.Dir, cmd.Env, cmd.Stderr = e.Dir, append(append(os.Environ(), env...), e.display.Env...), os.Stderr
 	out, err := cmd.StdoutPipe()
 	e.must(err)
 	e.must(cmd.Start())
 	return cmd, drive.Collect(out)
+}
+
+func (e *editor) kill(cmd *exec.Cmd) {
+	e.must(cmd.Process.Kill())
+	_ = cmd.Wait() // which says that it was killed
 }
 
 func drawing(b *bench) {
@@ -48,7 +53,7 @@ func drawing(b *bench) {
 }
 
 func submitting(e *editor) {
-	cmd, lines := e.run()
+	cmd, lines := e.run("shipped")
 	lines.Await(0, func(string) bool { return false })
 	e.must(cmd.Wait())
 	var t, allocations [5]nanoseconds
@@ -76,10 +81,9 @@ func (e *editor) frameCost(lines *drive.Lines, pids ...int) nanoseconds {
 }
 
 func frames(e *editor, sandbox string) {
-	cmd, lines := e.run("SHOW=sprites")
+	cmd, lines := e.run("shipped", "SHOW=sprites")
 	shipped := e.frameCost(lines, cmd.Process.Pid)
-	e.must(cmd.Process.Kill())
-	_ = cmd.Wait() // which says that it was killed
+	e.kill(cmd)
 	s := e.Start(sandbox, append(e.display.Env, "SHOW=sprites"), "-json")
 	defer s.Stop()
 	within("Processor time of a frame in the sandbox, 10,000 sprites", e.frameCost(s.Stdout, s.Cmd.Process.Pid, s.Expect(wire.EventReady).Pid), "shipped", shipped, 2)

@@ -116,6 +116,6 @@ func generate(b *bench, z size) drive.Module {
 	}
 	m.Write("systems.go", plugin("main", z))
 	m.Write("main.go", fmt.Sprintf(gameMain, imports, calls))
-	m.Write("main.scene.yaml", sceneText(999, "Velocity")+"  - components: {Paint: {green: 0}}\n")
+	m.Write("main.scene.yaml", sceneText(999, "Velocity")+"  - components: {Paint: {green: 0, red: 0}}\n")
 	return m
 }

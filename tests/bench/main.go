@@ -18,7 +18,7 @@ type group struct {
 	run  func(*bench)
 }
 
-var groups = []group{{"query", queries}, {"change", changes}, {"swap", swaps}, {"scene", scenes}, {"reload", reloads}, {"draw", drawing}, {"patch", patches}, {"soak", soak}}
+var groups = []group{{"query", queries}, {"change", changes}, {"swap", swaps}, {"scene", scenes}, {"reload", reloads}, {"games", wholeGames}, {"draw", drawing}, {"patch", patches}, {"soak", soak}}
 
 // bench is one group's run. It is a drive.T.
 type bench struct{ cleanups []func() }

@@ -28,12 +28,20 @@ func (b *bench) sandbox() string {
 type editor struct {
 	*bench
 	drive.Module
+	places
 	display *drive.Display
 	shown   color.RGBA
 }
 
+// places is where a game is edited.
+type places struct {
+	code      string // the file with "Red = 0 //", and with
+	component string // the line after which a field is added
+	scene     string // the file with "green: 0, red"
+}
+
 func newEditor(b *bench, d *drive.Display, z size) *editor {
-	return &editor{b, generate(b, z), d, color.RGBA{B: 99, A: 255}}
+	return &editor{b, generate(b, z), places{"main.go", "type Velocity struct {\n", "main.scene.yaml"}, d, color.RGBA{B: 99, A: 255}}
 }
 
 func (e *editor) awaitScreen() {
@@ -56,7 +64,7 @@ func (e *editor) medianOf(saves int, save func(), after func()) nanoseconds {
 // editBody changes the colour, and leaves a mark that keeps the go command from having seen the text before.
 func (e *editor) editBody(also ...string) {
 	e.shown.R++
-	e.Edit("main.go", append(also, fmt.Sprintf("Red = %d //", e.shown.R-1), fmt.Sprintf("Red = %d // %d", e.shown.R, rand.Int()))...)
+	e.Edit(e.code, append(also, fmt.Sprintf("Red = %d //", e.shown.R-1), fmt.Sprintf("Red = %d // %d", e.shown.R, rand.Int()))...)
 }
 
 func (e *editor) editDrawing() {
@@ -65,12 +73,12 @@ func (e *editor) editDrawing() {
 }
 
 func (e *editor) editLayout() {
-	e.editBody("\tX, Y float64\n", fmt.Sprintf("\tF%d int32\n\tX, Y float64\n", e.shown.R))
+	e.editBody(e.component, fmt.Sprintf("%s\tF%d int32\n", e.component, e.shown.R))
 }
 
 func (e *editor) editScene() {
 	e.shown.G++
-	e.Edit("main.scene.yaml", fmt.Sprintf("green: %d}", e.shown.G-1), fmt.Sprintf("green: %d}", e.shown.G))
+	e.Edit(e.scene, fmt.Sprintf("green: %d, red", e.shown.G-1), fmt.Sprintf("green: %d, red", e.shown.G))
 }
 
 func (e *editor) start(program string, args ...string) (stop func()) {
@@ -103,34 +111,47 @@ func (e *editor) restart() nanoseconds {
 
 type reloadTimes struct{ body, drawing, layout, scene nanoseconds }
 
-// session starts the sandbox, and returns what checks its next report.
-func (e *editor) session(sandbox string, flags ...string) (expect func(kind string) func(), stop func()) {
-	s := e.Start(sandbox, e.display.Env, append(flags, "-json", "-log=2")...)
-	s.Expect(wire.EventReady)
-	return func(kind string) func() {
-		return func() {
-			if r := s.Expect(kind); os.Getenv("PHASES") != "" {
-				fmt.Fprintln(os.Stderr, kind, r.Ms, r.Phases)
-			}
+// session is a running sandbox, and its last report.
+type session struct {
+	*drive.Session
+	last drive.Report
+}
+
+func (e *editor) session(sandbox string, flags ...string) *session {
+	s := &session{Session: e.Start(sandbox, e.display.Env, append(flags, "-json", "-log=2")...)}
+	s.expect(wire.EventReady)()
+	return s
+}
+
+// expect returns what checks the next report, but for warnings such as that there is no sound.
+func (s *session) expect(kind string) func() {
+	return func() {
+		for s.last = s.Next(); s.last.Event.Event == wire.EventWarning; {
+			s.last = s.Next()
 		}
-	}, s.Stop
+		if r := s.last; r.Event.Event != kind {
+			s.T.Fatalf("want the event %s, got %s: %s (%s)", kind, r.Event.Event, r.Message, r.Reason)
+		} else if os.Getenv("PHASES") != "" {
+			fmt.Fprintln(os.Stderr, kind, r.Ms, r.Phases, r.Details)
+		}
+	}
 }
 
 func (e *editor) inSandbox(sandbox string) (t reloadTimes) {
-	expect, stop := e.session(sandbox)
-	defer stop()
-	t.body = e.medianOf(21, func() { e.editBody() }, expect(wire.EventPatched))
-	t.drawing = e.medianOf(21, e.editDrawing, expect(wire.EventPatched))
-	t.scene = e.medianOf(21, e.editScene, expect(wire.EventScene))
-	t.layout = e.medianOf(9, e.editLayout, expect(wire.EventReloaded))
+	s := e.session(sandbox)
+	defer s.Stop()
+	t.body = e.medianOf(21, func() { e.editBody() }, s.expect(wire.EventPatched))
+	t.drawing = e.medianOf(21, e.editDrawing, s.expect(wire.EventPatched))
+	t.scene = e.medianOf(21, e.editScene, s.expect(wire.EventScene))
+	t.layout = e.medianOf(9, e.editLayout, s.expect(wire.EventReloaded))
 	return t
 }
 
 // withGoLinker times a layout edit as it is on a platform without patching.
 func (e *editor) withGoLinker(sandbox string) nanoseconds {
-	expect, stop := e.session(sandbox, "-fast=false")
-	defer stop()
-	return e.medianOf(9, e.editLayout, expect(wire.EventReloaded))
+	s := e.session(sandbox, "-fast=false")
+	defer s.Stop()
+	return e.medianOf(9, e.editLayout, s.expect(wire.EventReloaded))
 }
 
 // withAir times air, a tool that rebuilds and restarts a program on every save, with its defaults.
@@ -157,9 +178,4 @@ func reloads(b *bench) {
 
 	tenfold := newEditor(b, display, size{systems: 200, components: 100}).inSandbox(sandbox)
 	within("Function edit, with ten times the code in the package", tenfold.body, "the small game", small.body, 1.5)
-
-	e = newEditor(b, display, size{systems: 100, packages: 19, components: 10})
-	restart, large := e.restart(), e.inSandbox(sandbox)
-	faster("Function edit, 50,000 lines in 20 packages, 200 component types", large.body, "restart", restart, 25)
-	faster("Layout edit in that game", large.layout, "restart", restart, 3.5)
 }

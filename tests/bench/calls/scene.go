@@ -55,11 +55,11 @@ var sceneSuites = []suite{{fill: families, each: []call{
 		st.SetTimeScale(st.TimeScale())
 		st.SetPaused(st.Paused())
 	}},
-	{"Scene's parts: Rand, Window, Devices, Assets, Surface, Runner, Opened", func(st *stage) {
+	{"Scene's parts: Rand, Window, Devices, Assets, Surface, Frames, Runner, Opened", func(st *stage) {
 		keepBoth(st.Rand(), st.Window())
 		keepBoth(st.Devices(), st.Assets())
 		keepBoth(st.Surface(), st.Runner())
-		keep(st.Opened())
+		keepBoth(st.Opened(), st.Frames())
 	}},
 	{"scene.Local", func(st *stage) { *scene.Local[int](st.Scene)++ }},
 	{"scene.InState, InScene", func(st *stage) { keep(scene.InState(Score(1))(st.Scene) || scene.InScene("a.scene.yaml")(st.Scene)) }},

@@ -46,9 +46,8 @@ func move(s *scene.Scene) {
 }
 
 func count(s *scene.Scene) {
-	frames := scene.Local[int](s)
-	if *frames++; *frames%60 == 0 {
-		fmt.Println(*frames)
+	if s.Frames()%60 == 0 {
+		fmt.Println(s.Frames())
 	}
 }
 
