@@ -17,10 +17,11 @@ var layers = strings.Fields(`reload reload/patch reload/manifest internal/fault 
 
 // owners says which package alone may import a library.
 var owners = map[string]string{
-	"github.com/mlange-42/arche/ecs":              "internal/store",
-	"github.com/hajimehoshi/ebiten/v2/exp/vmhost": "cmd/sandbox/internal/window",
-	"github.com/fsnotify/fsnotify":                "reload/watch",
-	"go.yaml.in/yaml/v4":                          "internal/scenefile",
+	"github.com/mlange-42/arche/ecs":                         "internal/store",
+	"github.com/hajimehoshi/ebiten/v2/exp/vmhost":            "cmd/sandbox/internal/window",
+	"github.com/hajimehoshi/ebiten/v2/exp/vmhost/vmhostutil": "cmd/sandbox/internal/window",
+	"github.com/fsnotify/fsnotify":                           "reload/watch",
+	"go.yaml.in/yaml/v4":                                     "internal/scenefile",
 }
 
 // withEbitengine is the layers that may link it.

@@ -76,7 +76,7 @@ func main() { molt.Run(Game, molt.Size(320, 200), molt.Title("probe")) }
 
 var importable = []string{"context", "embed", "errors", "fmt", "image", "image/color", "io", "math", "os", "reflect", "runtime", "slices", "sort",
 	"strconv", "strings", "sync", "sync/atomic", "time", "game/lib", "game/lib/deep", "other.test/mod",
-	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil",
+	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil", "github.com/hajimehoshi/ebiten/v2/exp/textinput",
 	"github.com/molt-engine/molt", "github.com/molt-engine/molt/ecs", "github.com/molt-engine/molt/scene", "github.com/molt-engine/molt/reload",
 	"github.com/molt-engine/molt/assets"}
 

@@ -195,3 +195,27 @@ func TestShippedGameIsAnOrdinaryWindow(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTextInputReachesTheGameAcrossASwap(t *testing.T) {
+	g, w := playInWindow(t, `
+type Typed struct{ Text string }
+func setup(app *scene.App) { app.Resource(Typed{}) }
+func show(s *scene.Scene) string {
+	c, typed := scene.Local[textinput.Composer](s), ecs.Resource[Typed](s.World)
+	c.OnNewSession = func() *textinput.SessionOptions { return &textinput.SessionOptions{CaretBounds: image.Rect(0, 0, 1, 9)} }
+	c.OnCommit = func(commit *textinput.Commit) { typed.Text += commit.Text() }
+	c.Update()
+	return "[" + typed.Text + "]"
+}
+`)
+	// Nothing tells when the window has begun to listen.
+	typeUntil := func(key, want string) {
+		t.Helper()
+		if !drive.Await(func() bool { w.Do("key", key); _, state := g.ticksOn(); return strings.Contains(state, want) }) {
+			t.Fatalf("the game never got %q", want)
+		}
+	}
+	typeUntil("a", "[a")
+	g.swap("Text string", "Text string; N int")
+	typeUntil("b", "ab")
+}

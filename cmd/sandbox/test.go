@@ -79,15 +79,16 @@ func offerTest(ctx context.Context, dir string) (wrote bool, err error) {
 
 // onEverySave calls run at once, and whenever a file has changed that it has not just written itself.
 func onEverySave(ctx context.Context, dir string, run func()) error {
-	w, err := watch.New(func(err error) { fmt.Fprintln(os.Stderr, "molt: warning:", err) })
+	w, err := watch.New(watch.Interval, func(err error) { fmt.Fprintln(os.Stderr, "molt: warning:", err) })
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	if dir, err = filepath.Abs(dir); err == nil {
-		_, err = w.Add(dir, true)
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
 	}
-	for seen := map[string]string(nil); err == nil && ctx.Err() == nil; {
+	w.Add(dir, true)
+	for seen := map[string]string(nil); ctx.Err() == nil; {
 		if before := stamps(dir); !maps.Equal(before, seen) {
 			run()
 			seen = stamps(dir)
@@ -103,7 +104,7 @@ func onEverySave(ctx context.Context, dir string, run func()) error {
 		case <-ctx.Done():
 		}
 	}
-	return err
+	return nil
 }
 
 func isSource(name string) bool {

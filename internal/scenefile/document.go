@@ -39,6 +39,9 @@ func IsScene(name string) bool { return hasEnding(name, ".scene") }
 // IsPrefab reports whether a path names a prefab file.
 func IsPrefab(name string) bool { return hasEnding(name, ".prefab") }
 
+// IsSceneOrPrefab reports whether a path names either.
+func IsSceneOrPrefab(name string) bool { return IsScene(name) || IsPrefab(name) }
+
 func hasEnding(name, kind string) bool {
 	name = strings.ToLower(name)
 	return strings.HasSuffix(name, kind+".yaml") || strings.HasSuffix(name, kind+".yml")

@@ -119,5 +119,5 @@ func (l *Library) document(name, text string) *document {
 
 // All returns the scene and prefab files of a game.
 func All(game fs.FS) []string {
-	return slices.DeleteFunc(files.All(game), func(name string) bool { return !IsScene(name) && !IsPrefab(name) })
+	return slices.DeleteFunc(files.All(game), func(name string) bool { return !IsSceneOrPrefab(name) })
 }

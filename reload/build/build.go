@@ -22,6 +22,7 @@ const Tag = "moltsandbox"
 type Options struct {
 	Dir      string                // of the main package
 	Work     string                // an empty folder for the builder's files
+	Patch    bool                  // programs may be patched, and so need their symbols
 	Debug    bool                  // build without optimisations, for a debugger
 	Progress func(done, total int) // of the go command compiling dependencies; may be nil
 }

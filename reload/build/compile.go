@@ -120,7 +120,7 @@ func (b *Builder) compile(ctx context.Context, u unit, name string) (*archive, e
 			return nil, err
 		}
 		defer os.Remove(path)
-		inputs = append(inputs, path)
+		inputs = append(inputs, filepath.Base(path)) // Windows limits the length of a command
 	}
 	args := []string{"-o", a.path, "-p", u.Path, "-lang=" + version.Lang("go"+cmp.Or(u.Module.GoVersion, "1.16")), "-importcfg", inputs[0],
 		fmt.Sprint("-complete=", !u.outline), "-pack", "-nolocalimports", "-dwarf=false", fmt.Sprint("-c=", runtime.GOMAXPROCS(0))}
@@ -161,6 +161,9 @@ func (b *Builder) link(ctx context.Context, v *Version, program string) error {
 		return err
 	}
 	args := []string{"-o", program, "-importcfg", imports, "-w", "-X=runtime.godebugDefault=" + main.DefaultGODEBUG}
+	if !b.Patch || b.CannotPatch() != "" {
+		args = append(args, "-s") // which saves a sixth of the time
+	}
 	if positionIndependent {
 		args = append(args, "-buildmode=pie")
 	}

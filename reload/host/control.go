@@ -100,6 +100,7 @@ func (h *Host) Do(ctx context.Context, r wire.Request) wire.Answer {
 		} else if h.history.marking() {
 			s.Loop = "marking"
 		}
+		s.ImageBytes = h.display.ImageBytes()
 		s.Unsaved = len(slices.DeleteFunc(h.editsSoFar(), func(e wire.Edit) bool { return !e.FromFile }))
 	}
 	return a

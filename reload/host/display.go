@@ -27,6 +27,8 @@ type Display interface {
 	Play([]mixer.Voice)
 	// Inject presses a control of scene.Devices as the player would; how is down, up or tap.
 	Inject(control int, how string)
+	// ImageBytes returns how much of the graphics card's memory holds images.
+	ImageBytes() int64
 	// Screenshot writes the game's picture as a PNG.
 	Screenshot(ctx context.Context, path string) error
 }
@@ -61,6 +63,7 @@ func (headless) Show()                                 {}
 func (headless) Hold()                                 {}
 func (headless) Close()                                {}
 func (headless) Play([]mixer.Voice)                    {}
+func (headless) ImageBytes() int64                     { return 0 }
 func (headless) Inject(int, string)                    {}
 
 func (headless) Screenshot(context.Context, string) error {

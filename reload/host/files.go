@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/molt-engine/molt/internal/fault"
@@ -44,7 +43,7 @@ func (h *Host) followFiles(ctx context.Context, saved time.Time) {
 	} else {
 		r.faults = done.Faults
 	}
-	if isScene := func(path string) bool { return scenefile.IsScene(path) || scenefile.IsPrefab(path) }; slices.ContainsFunc(done.Edited, isScene) {
+	if slices.ContainsFunc(done.Edited, scenefile.IsSceneOrPrefab) {
 		r.finish(wire.EventScene, "applied "+few(done.Edited))
 	} else if len(done.Edited) > 0 {
 		r.finish(wire.EventAsset, "loaded "+few(done.Edited))
@@ -64,18 +63,19 @@ func (h *Host) scenesSaved() bool {
 		h.scenes = ""
 		return false
 	}
-	var seen strings.Builder
-	files := os.DirFS(h.builder.Dir)
-	recent := false
+	before := h.scenes
+	h.scenes = h.sceneStamps()
+	return before != "" && h.scenes != before
+}
+
+func (h *Host) sceneStamps() string {
+	stamps, files := []byte("stamps:"), os.DirFS(h.builder.Dir)
 	for _, name := range scenefile.All(files) {
 		if info, err := fs.Stat(files, name); err == nil {
-			fmt.Fprintln(&seen, name, info.Size(), info.ModTime())
-			recent = recent || time.Since(info.ModTime()) < time.Second
+			stamps = fmt.Appendln(stamps, name, info.Size(), info.ModTime())
 		}
 	}
-	before := h.scenes
-	h.scenes = "seen\n" + seen.String()
-	return h.scenes != before && (before != "" || recent)
+	return string(stamps)
 }
 
 // Check builds the game, and has it read all its scene files. The faults are those of the files.

@@ -60,9 +60,9 @@ func Open(ctx context.Context, o Options) (_ *Host, err error) {
 	if h.workspace, err = newWorkspace(); err != nil {
 		return nil, err
 	}
-	h.builder, err = build.Open(ctx, build.Options{Dir: o.Dir, Work: h.workspace.dir, Debug: o.Debug, Progress: o.Progress})
+	h.builder, err = build.Open(ctx, build.Options{Dir: o.Dir, Work: h.workspace.dir, Patch: o.Patch, Debug: o.Debug, Progress: o.Progress})
 	if err == nil {
-		h.watcher, err = watch.New(func(err error) { h.Warn(err.Error()) })
+		h.watcher, err = watch.New(watch.Interval, func(err error) { h.Warn(err.Error()) })
 	}
 	if err != nil {
 		h.workspace.remove()
@@ -86,9 +86,7 @@ func (h *Host) Run(ctx context.Context, display Display) error {
 		h.display = headless{}
 	}
 	defer func() { h.game.end() }()
-	if _, err := h.watch(); err != nil {
-		return err
-	}
+	h.watch()
 	if stop, err := h.serve(ctx); err != nil {
 		h.Warn("sandbox ctl cannot reach this game: " + err.Error())
 	} else {
@@ -142,14 +140,13 @@ func (h *Host) Run(ctx context.Context, display Display) error {
 }
 
 // watch covers the folders that the game is now known to use, and reports whether any is new.
-func (h *Host) watch() (added bool, err error) {
+func (h *Host) watch() (added bool) {
 	module, others := h.builder.Folders()
-	added, err = h.watcher.Add(module, true)
+	added = h.watcher.Add(module, true)
 	for _, dir := range others {
-		more, dirErr := h.watcher.Add(dir, false)
-		added, err = added || more, errors.Join(err, dirErr)
+		added = h.watcher.Add(dir, false) || added
 	}
-	return added, err
+	return added
 }
 
 // refresh makes the game run what is on disk, if that is not what was tried last.
@@ -157,6 +154,7 @@ func (h *Host) refresh(ctx context.Context, saved time.Time) {
 	r := &reload{Host: h, since: saved, lap: saved}
 	r.source = h.builder.Scan()
 	if scenes := h.scenesSaved(); h.tried != nil && r.source.Content == h.tried.Content && (h.game.playing() || r.source.Stamp == h.tried.Stamp && !scenes) {
+		h.tried.Stamp = r.source.Stamp
 		return
 	}
 	r.phase("notice")
@@ -164,9 +162,7 @@ func (h *Host) refresh(ctx context.Context, saved time.Time) {
 		_ = h.game.post(ctx, wire.Command{Op: wire.Checkpoint}) // a death shows later
 	}
 	r.source = h.builder.Prepare(ctx, r.source)
-	if added, err := h.watch(); err != nil {
-		h.Warn(err.Error())
-	} else if added {
+	if h.watch() {
 		h.unseen = time.Now()
 	}
 	h.broken = false

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -129,6 +130,7 @@ func (h *Host) reportFailure(cause error, rolledBack bool) {
 	e.RolledBack, e.Tick = rolledBack, h.game.snapshot().Tick
 	if h.ailing.Store(!rolledBack); !rolledBack {
 		h.display.Play(nil)
+		h.scenes = cmp.Or(h.scenes, h.sceneStamps())
 	}
 	h.Report(e)
 }

@@ -3,7 +3,6 @@
 package host
 
 import (
-	"fmt"
 	"net"
 	"os/exec"
 	"path/filepath"
@@ -12,12 +11,16 @@ import (
 
 // listen makes a socket that only this user can reach, as the folder is theirs.
 func listen(dir, name string) (net.Listener, error) {
+	return net.Listen("unix", filepath.Join(dir, name))
+}
+
+// fitForSockets returns a temporary folder, or another if the paths of sockets within that could be too long.
+func fitForSockets(dir string) string {
 	const longest = 103 // on macOS; Linux allows four more
-	path := filepath.Join(dir, name)
-	if len(path) > longest {
-		return nil, fmt.Errorf("the path of the temporary folder is too long for a socket, in %s; set TMPDIR to a shorter one", path)
+	if len(dir)+len("/molt-sandbox-4294967295/99999999/c") > longest {
+		return "/tmp"
 	}
-	return net.Listen("unix", path)
+	return dir
 }
 
 // startBound starts a process that Ctrl-C does not reach, since the sandbox ends it, and that does not outlive the sandbox.

@@ -13,6 +13,8 @@ import (
 // listen makes a socket on this machine alone. A game proves itself with a token.
 func listen(_, _ string) (net.Listener, error) { return net.Listen("tcp", "127.0.0.1:0") }
 
+func fitForSockets(dir string) string { return dir }
+
 // job ends its processes when its only handle closes, which is when the sandbox ends.
 var job = sync.OnceValues(func() (windows.Handle, error) {
 	job, err := windows.CreateJobObject(nil, nil)

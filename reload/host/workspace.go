@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,7 @@ const (
 
 func newWorkspace() (*workspace, error) {
 	removeAbandoned()
-	dir, err := os.MkdirTemp("", workspacePattern)
+	dir, err := os.MkdirTemp(tempDir(), workspacePattern)
 	if err != nil {
 		return nil, err
 	}
@@ -41,10 +42,16 @@ func newWorkspace() (*workspace, error) {
 	return w, nil
 }
 
+// tempDir follows the go command, whose variable serves where the usual folder may not hold programs.
+func tempDir() string {
+	dir, _ := filepath.Abs(cmp.Or(os.Getenv("GOTMPDIR"), os.TempDir()))
+	return fitForSockets(dir)
+}
+
 func removeAbandoned() {
-	entries, _ := os.ReadDir(os.TempDir())
+	entries, _ := os.ReadDir(tempDir())
 	for _, entry := range entries {
-		dir := filepath.Join(os.TempDir(), entry.Name())
+		dir := filepath.Join(tempDir(), entry.Name())
 		if ours, _ := filepath.Match(workspacePattern, entry.Name()); !ours || !entry.IsDir() {
 			continue
 		}

@@ -1,5 +1,8 @@
 // Package watch says when something has happened in some folders. It does not say what: editors save in too
 // many ways for events to be trusted, so whoever is told compares the files' content with what it had.
+//
+// It also speaks at intervals without cause, since some saves make no event: those on a network drive or
+// a container's mount, behind a link or in a hidden folder, and past the system's limit on watches.
 package watch
 
 import (
@@ -20,27 +23,36 @@ const (
 	mostSettle = 100 * time.Millisecond // so that a file which is written all the time delays nothing for long
 )
 
+// Interval is a good time between two looks without an event.
+const Interval = 2 * time.Second
+
 // Watcher watches folders. Its methods may be called from any goroutine.
 type Watcher struct {
 	// Changed delivers the time of the first event since the last delivery, once events have paused.
 	Changed <-chan time.Time
 
-	events *fsnotify.Watcher
-	warn   func(error)
-	mu     sync.Mutex
-	trees  map[string]bool // by folder: whether those below it are watched too
+	events  *fsnotify.Watcher
+	warn    func(error)
+	mu      sync.Mutex
+	trees   map[string]bool // by folder: whether those below it are watched too
+	refused map[request]bool
 }
 
-// New returns a watcher of nothing. warn is told of folders that appear and cannot be watched.
-func New(warn func(error)) (*Watcher, error) {
+type request struct {
+	dir   string
+	below bool
+}
+
+// New returns a watcher of nothing. warn is told of folders that cannot be watched.
+func New(interval time.Duration, warn func(error)) (*Watcher, error) {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
-		return nil, fmt.Errorf("cannot watch for saves: %w", err)
+		return nil, fmt.Errorf("cannot watch for saves, as the system allows no more watchers; close some editors or other sandboxes (%w)", err)
 	}
 	changed, bursts := make(chan time.Time, 1), make(chan burst)
-	w := &Watcher{Changed: changed, events: events, warn: warn, trees: map[string]bool{}}
+	w := &Watcher{Changed: changed, events: events, warn: warn, trees: map[string]bool{}, refused: map[request]bool{}}
 	go w.gather(bursts)
-	go w.announce(bursts, changed)
+	go w.announce(interval, bursts, changed)
 	return w, nil
 }
 
@@ -49,13 +61,13 @@ func (w *Watcher) Close() error { return w.events.Close() }
 
 // Add watches a folder and, with below, all that are or come to be in it, but for hidden ones and node_modules.
 // It reports whether that is new, in which case saves up to now may have been missed.
-func (w *Watcher) Add(dir string, below bool) (added bool, err error) {
+func (w *Watcher) Add(dir string, below bool) (added bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if tree, watched := w.trees[dir]; watched && (tree || !below) {
-		return false, nil
+	if tree, watched := w.trees[dir]; watched && (tree || !below) || w.refused[request{dir, below}] {
+		return false
 	}
-	err = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if path = filepath.Clean(path); err != nil || !entry.IsDir() {
 			return nil // gone again, or not ours to read
 		}
@@ -65,12 +77,27 @@ func (w *Watcher) Add(dir string, below bool) (added bool, err error) {
 		if err := w.events.Add(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 			return filepath.SkipDir
 		} else if err != nil {
-			return fmt.Errorf("cannot watch %s for saves: %w", path, err)
+			return err
 		}
 		added, w.trees[path] = true, below
 		return nil
 	})
-	return added, err
+	if err != nil && !errors.Is(err, fsnotify.ErrClosed) {
+		w.refused[request{dir, below}] = true
+		w.forget(dir) // on macOS each file takes a descriptor, and the rest of the program needs some
+		w.warn(fmt.Errorf("saves in %s may take a moment to show: it has more files than the system lets a program watch (%w)", dir, err))
+	}
+	return added
+}
+
+// forget stops watching a folder and all below it.
+func (w *Watcher) forget(top string) {
+	for dir := range w.trees {
+		if dir == top || strings.HasPrefix(dir, top+string(filepath.Separator)) {
+			_ = w.events.Remove(dir) // the system may have dropped it already
+			delete(w.trees, dir)
+		}
+	}
 }
 
 func ignored(dir string) bool {
@@ -123,8 +150,17 @@ func (w *Watcher) gather(bursts chan<- burst) {
 }
 
 // announce watches new folders before it tells of them, so that whoever then looks misses nothing.
-func (w *Watcher) announce(bursts <-chan burst, changed chan<- time.Time) {
-	for b := range bursts {
+func (w *Watcher) announce(interval time.Duration, bursts <-chan burst, changed chan<- time.Time) {
+	for {
+		var b burst
+		open := true
+		select {
+		case b.first = <-time.After(interval):
+		case b, open = <-bursts:
+		}
+		if !open {
+			return
+		}
 		for _, event := range b.moves {
 			w.followFolders(event)
 		}
@@ -141,12 +177,7 @@ func (w *Watcher) announce(bursts <-chan burst, changed chan<- time.Time) {
 func (w *Watcher) followFolders(event fsnotify.Event) {
 	w.mu.Lock()
 	if _, watched := w.trees[event.Name]; watched && event.Has(fsnotify.Remove|fsnotify.Rename) {
-		for dir := range w.trees {
-			if dir == event.Name || strings.HasPrefix(dir, event.Name+string(filepath.Separator)) {
-				_ = w.events.Remove(dir) // the system may have dropped it already
-				delete(w.trees, dir)
-			}
-		}
+		w.forget(event.Name)
 	}
 	inTree := w.trees[filepath.Dir(event.Name)]
 	w.mu.Unlock()
@@ -154,9 +185,7 @@ func (w *Watcher) followFolders(event fsnotify.Event) {
 		return
 	}
 	if info, err := os.Lstat(event.Name); err == nil && info.IsDir() {
-		if _, err := w.Add(event.Name, true); err != nil {
-			w.warn(err)
-		}
+		w.Add(event.Name, true)
 	}
 }
 
@@ -166,8 +195,6 @@ func (w *Watcher) rewatch() {
 	w.trees = map[string]bool{}
 	w.mu.Unlock()
 	for dir, below := range trees {
-		if _, err := w.Add(dir, below); err != nil {
-			w.warn(err)
-		}
+		w.Add(dir, below)
 	}
 }

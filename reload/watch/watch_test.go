@@ -20,11 +20,10 @@ func must(t *testing.T, err error) {
 func watched(t *testing.T) (*watch.Watcher, string) {
 	dir, err := os.MkdirTemp("", "watch") // t.TempDir fails where an open watch delays the removal
 	must(t, err)
-	w, err := watch.New(func(err error) { t.Error(err) })
+	w, err := watch.New(time.Hour, func(err error) { t.Error(err) })
 	must(t, err)
 	t.Cleanup(func() { w.Close(); os.RemoveAll(dir) })
-	_, err = w.Add(dir, true)
-	must(t, err)
+	w.Add(dir, true)
 	return w, dir
 }
 

@@ -54,6 +54,8 @@ type Status struct {
 	Future  float64 `json:"future"`         // and that have been
 	Loop    string  `json:"loop,omitempty"` // marking or playing
 	Unsaved int     `json:"unsaved"`        // edits to objects from files
+
+	ImageBytes int64 `json:"image_bytes,omitempty"` // on the graphics card, the sandbox's own included
 }
 
 // Pace is how the sandbox lets a game's time pass.

@@ -22,6 +22,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/scenefile"
+	"github.com/molt-engine/molt/reload/build"
 	"github.com/molt-engine/molt/reload/build/source"
 )
 
@@ -119,7 +120,12 @@ func Build(ctx context.Context, o Options) error {
 	} else if o.OS == "windows" {
 		flags += " -H=windowsgui"
 	}
-	if _, err := o.goCommand(ctx, "build", "-o", program, "-trimpath", "-buildvcs=false", "-tags=moltrelease", flags, "-overlay", filepath.Join(work, "overlay.json"), "."); err != nil || o.OS != "js" {
+	goflags, err := o.goCommand(ctx, "env", "GOFLAGS")
+	if err != nil {
+		return err
+	}
+	tags := "-tags=" + strings.Join(append(build.TagsIn(goflags), "moltrelease"), ",")
+	if _, err := o.goCommand(ctx, "build", "-o", program, "-trimpath", "-buildvcs=false", tags, flags, "-overlay", filepath.Join(work, "overlay.json"), "."); err != nil || o.OS != "js" {
 		return err
 	}
 	return o.writePage(ctx, out)
@@ -139,7 +145,7 @@ func packFiles(dir string, embedded []string) ([]byte, error) {
 	var pack bytes.Buffer
 	w, folder := zip.NewWriter(&pack), os.DirFS(dir)
 	for _, name := range files.All(folder) {
-		known := slices.Contains(assetEndings, strings.ToLower(path.Ext(name))) && name != "molt.schema.json" || scenefile.IsScene(name) || scenefile.IsPrefab(name)
+		known := slices.Contains(assetEndings, strings.ToLower(path.Ext(name))) && name != "molt.schema.json" || scenefile.IsSceneOrPrefab(name)
 		if !known && !strings.HasPrefix(name, "assets/") || strings.HasPrefix(name, "dist/") || slices.Contains(embedded, name) {
 			continue
 		}

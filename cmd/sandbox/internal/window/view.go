@@ -2,6 +2,8 @@ package window
 
 import (
 	"net"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -20,6 +22,8 @@ type view struct {
 	shown              chan struct{} // closed at its next composite, if not nil
 	pads               bool          // whether it was last told of any gamepad
 	cursor             [2]float64
+	rendering          bool                                  // vmhost allows no composite meanwhile
+	textInput          atomic.Pointer[vmhost.GuestTextInput] // the newest that the game has started
 }
 
 // Attach implements host.Display.
@@ -28,6 +32,7 @@ func (w *Window) Attach(conn net.Conn) (host.View, error) {
 	var err error
 	v.session, err = vmhost.NewGuestSession(conn, &vmhost.NewGuestSessionOptions{
 		OnAudioStream: v.sounds.add,
+		OnTextInput:   v.textInput.Store,
 		OnGamepadVibration: func(e vmhost.GamepadVibration) {
 			ebiten.VibrateGamepad(e.GamepadID, &ebiten.VibrateGamepadOptions{Duration: e.Duration, StrongMagnitude: e.StrongMagnitude, WeakMagnitude: e.WeakMagnitude})
 		},
@@ -48,8 +53,16 @@ func (v *view) Tick() {
 }
 
 func (v *view) Render() bool {
+	v.setRendering(true)
+	defer v.setRendering(false)
 	v.session.AdvanceFrame()
 	return v.session.WaitFrame()
+}
+
+func (v *view) setRendering(on bool) {
+	v.window.mu.Lock()
+	defer v.window.mu.Unlock()
+	v.rendering = on
 }
 
 func (v *view) Press() {
@@ -91,6 +104,9 @@ func (v *view) Close() {
 // release frees a game's images, which can only be done within a frame.
 func (v *view) release() {
 	v.sounds.stop()
+	if err := v.session.Err(); err != nil && strings.HasPrefix(err.Error(), "vmhost: ") { // and not just the end of the connection
+		v.window.host.Warn("the window could not draw what the game asked for: " + err.Error())
+	}
 	_ = v.session.Close() // its process has ended
 }
 
@@ -119,7 +135,7 @@ func (v *view) advance() {
 func (v *view) composite() (newFrame bool) {
 	v.fit()
 	v.catchingUp = false
-	if newFrame = v.session.CompositeFrame(); newFrame && ebiten.ActualFPS() > 1.2*float64(ebiten.TPS()) {
+	if newFrame = !v.rendering && v.session.CompositeFrame(); newFrame && ebiten.ActualFPS() > 1.2*float64(ebiten.TPS()) {
 		v.session.AdvanceFrame() // a fast screen has frames between ticks
 	}
 	if v.shown != nil {

@@ -8,6 +8,7 @@ import (
 	"image"
 	"net"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/exp/vmhost"
@@ -32,16 +33,19 @@ type Window struct {
 	speaker speaker
 	nothing *ebiten.Image
 
-	mu         sync.Mutex
-	state      scene.Window
-	asked      bool          // whether a game has set state
-	size, area image.Point   // of the window and of the game's part of it, in physical pixels
-	picture    *ebiten.Image // the last frame of a game
-	aside      bool          // that is not the screen itself
-	shots      []shot
-	live       *view
-	closing    []*view
-	input      input
+	imageBytes atomic.Int64
+
+	mu          sync.Mutex
+	state       scene.Window
+	asked       bool          // whether a game has set state
+	size, area  image.Point   // of the window and of the game's part of it, in physical pixels
+	picture     *ebiten.Image // the last frame of a game
+	aside       bool          // that is not the screen itself
+	shots       []shot
+	live        *view
+	closing     []*view
+	input       input
+	inputMethod inputMethod
 }
 
 // New returns a window that is not open yet.
@@ -106,6 +110,7 @@ func (w *Window) Update() error {
 	}
 	w.closing = nil
 	w.input.collect(w.live != nil, !typing, hasMouse)
+	w.inputMethod.update(w.live, typing)
 	if err := w.speaker.mix(); err != nil {
 		w.host.Warn(err.Error())
 	}
@@ -122,6 +127,9 @@ func (w *Window) Draw(screen *ebiten.Image) {
 	if w.picture == nil {
 		close(w.started)
 	}
+	var info ebiten.DebugInfo
+	ebiten.ReadDebugInfo(&info)
+	w.imageBytes.Store(info.TotalGPUImageMemoryUsageInBytes)
 	w.choosePicture(screen)
 	newFrame := w.live != nil && w.live.composite()
 	if w.takeShots(newFrame); w.Panels.Paint() || newFrame && w.aside {
@@ -178,6 +186,9 @@ func (w *Window) Inject(control int, how string) {
 	defer w.mu.Unlock()
 	w.input.inject(control, how)
 }
+
+// ImageBytes implements host.Display.
+func (w *Window) ImageBytes() int64 { return w.imageBytes.Load() }
 
 // Endpoint implements host.Display.
 func (w *Window) Endpoint(l net.Listener) (string, error) {
