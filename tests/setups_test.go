@@ -37,3 +37,29 @@ func TestSettingsOfGoEnv(t *testing.T) {
 	attach(t, m, counter, env, "-headless").gets(wire.EventReady).patch("v1", "v2")
 	command(t, m.Dir, env, "build", "-os", runtime.GOOS).succeeds("wrote")
 }
+
+func TestGameUnderTheRaceDetector(t *testing.T) {
+	if !drive.Racing() {
+		t.Skip("this test runs under go test -race, since it compiles everything again")
+	}
+	m, d := copyGame(t, "examples/ember"), newDisplay(t)
+	s := m.Start(sandbox, append(d.Env, "GOFLAGS=-race"), "-json")
+	expect := func(kind string) {
+		t.Helper()
+		for r := s.Next(); r.Event.Event != kind; r = s.Next() {
+			if r.Event.Event != wire.EventWarning {
+				t.Fatalf("want the event %s, got %s: %s\n%s", kind, r.Event.Event, r.Message, strings.Join(s.Stderr.All(), "\n"))
+			}
+		}
+	}
+	expect(wire.EventReady)
+	for _, op := range []string{"input Enter", "objects", "systems", "outlines", "loop start", "step 30", "loop end", "resume", "loop stop", "rewind 1", "resume"} {
+		command(t, m.Dir, nil, append([]string{"ctl"}, strings.Fields(op)...)...).succeeds()
+	}
+	m.Write("assets/hero.prefab.yaml", m.Read("assets/hero.prefab.yaml")+"enabled: true\n")
+	expect(wire.EventScene)
+	m.Write("assets/things.png", m.Read("assets/tiles.png"))
+	expect(wire.EventAsset)
+	m.Edit("hero.go", "type Hero struct {", "type Hero struct {\n\tNew []string")
+	expect(wire.EventReloaded)
+}

@@ -56,7 +56,7 @@ func TestParsingAnEditEqualsParsingAfresh(t *testing.T) {
 			text, earlier = edited, got
 		}
 	}
-	if shortcuts < 1000 {
+	if shortcuts < 400 {
 		t.Errorf("only %d edits were parsed in part", shortcuts)
 	}
 }

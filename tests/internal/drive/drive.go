@@ -4,11 +4,14 @@ package drive
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -40,9 +43,15 @@ func Checkout() string {
 	return dir
 }
 
-// BuildSandbox builds the command in a folder, and returns its path.
+// Racing reports whether this program was built with the race detector.
+func Racing() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+// BuildSandbox builds the command in a folder, with the race detector if this program has it, and returns its path.
 func BuildSandbox(dir string) (path string, output []byte, err error) {
-	cmd := exec.Command("go", "build", "-o", dir, "./cmd/sandbox")
+	cmd := exec.Command("go", "build", fmt.Sprint("-race=", Racing()), "-o", dir, "./cmd/sandbox")
 	cmd.Dir = Checkout()
 	output, err = cmd.CombinedOutput()
 	return filepath.Join(dir, "sandbox"), output, err
@@ -197,7 +206,7 @@ type Session struct {
 // Start runs "sandbox run" on the module, with further variables and flags. It is interrupted at the end of the test.
 func (m Module) Start(sandbox string, env []string, flags ...string) *Session {
 	s := &Session{Module: m, Temp: TempDir(m.T), Cmd: exec.Command(sandbox, append([]string{"run", m.Dir}, flags...)...)}
-	s.Cmd.Env = append(append(os.Environ(), "TMPDIR="+s.Temp, "TMP="+s.Temp), env...)
+	s.Cmd.Env = append(append(os.Environ(), "TMPDIR="+s.Temp, "TMP="+s.Temp, "GORACE=halt_on_error=1 atexit_sleep_ms=0"), env...)
 	for lines, into := range map[**Lines]*io.Writer{&s.Stdout: &s.Cmd.Stdout, &s.Stderr: &s.Cmd.Stderr} {
 		r, w, err := os.Pipe()
 		must(m.T, err)
