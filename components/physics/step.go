@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -105,7 +106,7 @@ func (sp *space) place(s *scene.Scene, gravity scene.Vec, dt float64) {
 			if p.isSound() {
 				sp.placed = append(sp.placed, p)
 			} else {
-				s.Warn(fmt.Errorf("physics passes over an object named %q, whose place, size or motion is not a finite number", s.Name(e)))
+				s.Warn(fmt.Errorf("physics passes over %s, whose place, size or motion is not a finite number", cmp.Or(s.Name(e), "an object")))
 			}
 		}
 	})
