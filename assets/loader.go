@@ -69,6 +69,7 @@ type Error struct {
 	Message      string
 }
 
+// Error leaves out the file, which the library adds.
 func (e Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
 
 // JSON is a Decode for JSON files. A key that T has no field for is an error.

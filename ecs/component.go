@@ -55,19 +55,6 @@ func Remove[T any](w *World, e Entity) { w.remove(e, (*T)(nil)) }
 // Default returns a deep copy of the value that T was registered with.
 func Default[T any](w *World) T { return *(*T)(w.copyOfDefault((*T)(nil))) }
 
-// OnAdd calls observer after a T is added to any entity, by spawning or by [Set].
-// Changes that an observer makes are applied after it returns.
-// Observers belong to the process: a game adds them in its Load stage. A reload does not call them.
-func OnAdd[T any](w *World, observer func(Entity, *T)) {
-	w.observe((*T)(nil), true, func(e Entity, at unsafe.Pointer) { observer(e, (*T)(at)) })
-}
-
-// OnRemove calls observer just before a T leaves any entity, by [Remove] or because the entity is
-// destroyed. The entity still has all its components. The rules of [OnAdd] apply.
-func OnRemove[T any](w *World, observer func(Entity, *T)) {
-	w.observe((*T)(nil), false, func(e Entity, at unsafe.Pointer) { observer(e, (*T)(at)) })
-}
-
 // inlined calls f. The compiler inlines a function literal that is called once even if it is large, and charges its maker little for it.
 func inlined(f func() unsafe.Pointer) unsafe.Pointer { return f() }
 
@@ -181,14 +168,3 @@ func (w *World) copyOfDefault(key any) unsafe.Pointer {
 }
 
 func (c *component) cloneDefault() unsafe.Pointer { return value.Clone(c.Type, c.Default) }
-
-//go:noinline
-func (w *World) observe(key any, added bool, observer func(Entity, unsafe.Pointer)) {
-	c := core(w).componentOf(key)
-	core(w).observed.Add(c.ID)
-	if added {
-		c.onAdd = append(c.onAdd, observer)
-	} else {
-		c.onRemove = append(c.onRemove, observer)
-	}
-}

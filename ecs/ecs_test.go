@@ -259,20 +259,3 @@ func TestMovedReferencesSurviveTheCollector(t *testing.T) {
 		}
 	}
 }
-
-func ExampleQuery() {
-	type Position struct{ X float64 }
-	type Velocity struct{ X float64 }
-	type mover struct {
-		At *Position
-		V  *Velocity
-	}
-	w := ecs.NewWorld()
-	w.Register(Position{}, Velocity{})
-	w.Spawn(Position{1}, Velocity{2})
-	for e, m := range ecs.Query[mover](w) {
-		m.At.X += m.V.X
-		fmt.Println(e, m.At.X)
-	}
-	// Output: #1 3
-}

@@ -110,7 +110,7 @@ func (g *engine) describeTypes() (_ *scenefile.Types, byID []*scenefile.Kind) {
 			disabled = k
 		case *ecs.Inactive, *store.Hidden:
 		default:
-			if t := reflect.TypeOf(k.Default).Elem(); token.IsExported(t.Name()) || !isMolts(t) {
+			if t := reflect.TypeOf(k.Default).Elem(); token.IsExported(t.Name()) || !isBuiltIn(t) {
 				named = append(named, k)
 			}
 		}
@@ -118,7 +118,7 @@ func (g *engine) describeTypes() (_ *scenefile.Types, byID []*scenefile.Kind) {
 	return scenefile.NewTypes(name, tags, disabled, named, g.renamed), byID
 }
 
-func isMolts(t reflect.Type) bool {
+func isBuiltIn(t reflect.Type) bool {
 	return t.PkgPath() == reflect.TypeFor[Scene]().PkgPath() || strings.HasPrefix(t.PkgPath(), "github.com/molt-engine/molt/components/")
 }
 

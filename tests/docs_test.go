@@ -1,6 +1,10 @@
 package tests
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
 	"path"
@@ -88,4 +92,37 @@ func TestTutorial(t *testing.T) {
 	command(t, m.Dir, nil, "ctl", "get", "Player", "Player.score").succeeds("7")
 	command(t, m.Dir, nil, "test", "-v").succeeds("PASS: TestCoinsFall")
 	command(t, m.Dir, nil, "check").succeeds()
+}
+
+func TestExportedNamesHaveDocComments(t *testing.T) {
+	for name, text := range checkoutFiles(t, ".go") {
+		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ParseComments)
+		if err != nil {
+			t.Fatal(err)
+		} else if file.Name.Name == "main" || strings.HasSuffix(name, "_test.go") || strings.Contains(name, "testdata/") {
+			continue
+		}
+		check := func(id *ast.Ident, docs ...*ast.CommentGroup) {
+			if id.IsExported() && !slices.ContainsFunc(docs, func(d *ast.CommentGroup) bool { return d.Text() != "" }) {
+				t.Errorf("%s: %s has no doc comment", name, id.Name)
+			}
+		}
+		for _, d := range file.Decls {
+			switch d := d.(type) {
+			case *ast.FuncDecl:
+				if d.Recv == nil || token.IsExported(strings.TrimPrefix(types.ExprString(d.Recv.List[0].Type), "*")) {
+					check(d.Name, d.Doc)
+				}
+			case *ast.GenDecl:
+				for _, spec := range d.Specs {
+					if spec, ok := spec.(*ast.TypeSpec); ok {
+						check(spec.Name, d.Doc, spec.Doc)
+					}
+					if spec, ok := spec.(*ast.ValueSpec); ok {
+						check(spec.Names[0], d.Doc, spec.Doc, spec.Comment)
+					}
+				}
+			}
+		}
+	}
 }

@@ -11,7 +11,7 @@ import (
 const module = "github.com/molt-engine/molt"
 
 // layers is the packages in order: each imports only those before it. One that ends in "/" stands for all below it.
-var layers = strings.Fields(`reload reload/patch reload/manifest internal/fault internal/files internal/release assets internal/mixer internal/schema internal/value internal/store ecs
+var layers = strings.Fields(`reload reload/patch reload/manifest internal/fault internal/files internal/release assets internal/mixer internal/speaker internal/schema internal/value internal/store ecs
 	internal/snapshot internal/scenefile scene internal/probe internal/stretch internal/scenestate scene/save scene/scenetest components/ components
 	reload/wire reload/patch/ reload/inspect reload/guest reload/watch reload/build/ reload/build reload/host . cmd/ examples/ tests/ tests`)
 
@@ -25,7 +25,7 @@ var owners = map[string]string{
 }
 
 // withEbitengine is the layers that may link it.
-var withEbitengine = []string{"components/", ".", "cmd/", "examples/"}
+var withEbitengine = []string{"internal/speaker", "components/", ".", "cmd/", "examples/"}
 
 func relative(path string) (rel string, ours bool) {
 	if path == module {

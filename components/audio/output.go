@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync"
-	"time"
 
-	"github.com/ebitengine/oto/v3"
+	"github.com/molt-engine/molt/internal/speaker"
+
 	eaudio "github.com/hajimehoshi/ebiten/v2/audio"
 
 	"github.com/molt-engine/molt/ecs"
@@ -15,16 +14,17 @@ import (
 	"github.com/molt-engine/molt/scene"
 )
 
-// speaker is a scene.Local.
-type speaker struct {
+// playback is a scene.Local.
+type playback struct {
 	voices []mixer.Voice
 	mixer  mixer.Mixer
+	failed bool
 	player any // kept, or it would be collected
 }
 
 // output runs in the Draw stage, which a game without a window does not have.
 func output(s *scene.Scene) {
-	sp, p, volumes := scene.Local[speaker](s), ecs.Resource[playing](s.World), ecs.Resource[Volumes](s.World)
+	sp, p, volumes := scene.Local[playback](s), ecs.Resource[playing](s.World), ecs.Resource[Volumes](s.World)
 	sp.voices = sp.voices[:0]
 	add := func(id uint64, sound *Sound, isMusic, loop bool) {
 		volume := volumes.Effects
@@ -50,41 +50,35 @@ func output(s *scene.Scene) {
 		sp.voices = sp.voices[:MaxHeard]
 	}
 	out := scene.Local[mixer.Output](s)
-	if out.Play == nil && len(sp.voices) > 0 {
-		out.Play = sp.mixer.Play
-		if err := sp.open(); err != nil {
-			s.Warn(fmt.Errorf("the game's sound cannot be played: %w", err))
-		}
-	}
 	if out.Play != nil {
 		out.Play(sp.voices)
+		return
 	}
+	if sp.player == nil && !sp.failed && len(sp.voices) > 0 {
+		if err := sp.open(); err != nil {
+			sp.failed = true
+			s.Warn(err)
+		}
+	}
+	sp.mixer.Play(sp.voices)
 }
 
-// open shares the game's own audio context if it has one, since a process can have only one.
-// Else it keeps clear of Ebitengine's, with which a machine without sound would end the game.
-func (sp *speaker) open() error {
-	const latency = 50 * time.Millisecond
-	if own := eaudio.CurrentContext(); own != nil {
-		player, err := own.NewPlayerF32(eaudio.ResampleReaderF32(&sp.mixer, 0, mixer.Rate, own.SampleRate()))
-		if sp.player = player; err == nil {
-			player.SetBufferSize(latency)
-			player.Play()
+// open shares the game's own audio context if it has one, since a process can have only one. It may need calling again.
+func (sp *playback) open() error {
+	own := eaudio.CurrentContext()
+	if own == nil {
+		ready, err := speaker.Open(mixer.Rate)
+		if ready {
+			sp.player = speaker.Play(&sp.mixer, mixer.Rate, 1)
 		}
 		return err
 	}
-	context, err := device()
-	if err == nil {
-		player := context.NewPlayer(&sp.mixer)
-		player.SetBufferSize(int(latency.Seconds()*mixer.Rate) * 8)
-		player.Play()
-		sp.player = player
+	player, err := own.NewPlayerF32(eaudio.ResampleReaderF32(&sp.mixer, 0, mixer.Rate, own.SampleRate()))
+	if err != nil {
+		return fmt.Errorf("the game's sound cannot be played: %w", err)
 	}
-	return err
+	sp.player = player
+	player.SetBufferSize(speaker.Latency)
+	player.Play()
+	return nil
 }
-
-// device is shared by the scenes of a process, which can open it only once.
-var device = sync.OnceValues(func() (*oto.Context, error) {
-	context, _, err := oto.NewContext(&oto.NewContextOptions{SampleRate: mixer.Rate, ChannelCount: 2, Format: oto.FormatFloat32LE})
-	return context, err
-})

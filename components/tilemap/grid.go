@@ -12,6 +12,7 @@ type Symbol byte
 // Empty is every cell that is not given.
 const Empty Symbol = ' '
 
+// String returns the character.
 func (s Symbol) String() string { return string(rune(s)) }
 
 // UnmarshalText reads one character.
@@ -67,6 +68,7 @@ func (g *Grid) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// String returns a line for each row.
 func (g Grid) String() string {
 	text := make([]byte, 0, 2*len(g.cells))
 	for i, cell := range g.cells {

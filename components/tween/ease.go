@@ -19,6 +19,7 @@ const (
 	Elastic      // as a spring that is let go
 )
 
+// String returns the name, as scene files have it.
 func (e Ease) String() string {
 	return nameOf(int(e), "Linear", "In", "Out", "Smooth", "Back", "Bounce", "Elastic")
 }
@@ -63,4 +64,5 @@ const (
 	PingPong
 )
 
+// String returns the name, as scene files have it.
 func (m Mode) String() string { return nameOf(int(m), "Once", "Loop", "PingPong") }

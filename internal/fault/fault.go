@@ -18,6 +18,7 @@ type Fault struct {
 	Minor   bool   `json:"minor,omitempty"` // the rest of the file can be used
 }
 
+// String is in the form that editors follow: file:line:column: message.
 func (f Fault) String() string {
 	switch {
 	case f.File == "":
@@ -33,6 +34,7 @@ func (f Fault) String() string {
 // List is an error with a fault on each line.
 type List []Fault
 
+// Error returns a line for each fault.
 func (l List) Error() string {
 	lines := make([]string, len(l))
 	for i, f := range l {

@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"fmt"
 	"iter"
 	"strings"
 )
@@ -42,4 +43,13 @@ func distance(a, b []rune) int {
 		}
 	}
 	return row[len(b)]
+}
+
+// Few lists some names, and counts the rest.
+func Few(names []string) string {
+	const most = 4
+	if len(names) > most+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }

@@ -115,6 +115,7 @@ func (m *Mixer) Play(voices []Voice) {
 
 func (p *playing) ended() bool { return !p.Loop && p.at >= float64(p.Clip.frames()) }
 
+// Read fills out with whole frames, and never fails.
 func (m *Mixer) Read(out []byte) (int, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 	"unicode"
 
@@ -112,10 +111,8 @@ func (s *shape) nameConstants(fromSource func(reflect.Type) *schema.Enum) {
 	}
 }
 
-const moltPath = "github.com/molt-engine/molt/"
-
 func (ts *Types) addFields(s *shape) {
-	games := value.Describe(s.Type).Own && (!strings.HasPrefix(s.PkgPath(), moltPath) || strings.HasPrefix(s.String(), "main."))
+	games := value.Describe(s.Type).Own && !schema.IsMolts(s.Type)
 	var promoted []*field
 	s.vector = s.NumField() > 1
 	for f := range s.Fields() {

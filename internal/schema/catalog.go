@@ -149,6 +149,11 @@ var kinds = map[reflect.Kind]Kind{
 
 const molt = "github.com/molt-engine/molt"
 
+// IsMolts reports whether a type is declared in molt's module, but for its main packages.
+func IsMolts(t reflect.Type) bool {
+	return strings.HasPrefix(t.PkgPath(), molt+"/") && !strings.HasPrefix(t.String(), "main.")
+}
+
 var anchorTypes = []string{molt + "/ecs.World", molt + "/scene.Scene", molt + "/scene.App"}
 
 var freshTypes = []string{"sync.Mutex", "sync.RWMutex", "sync.Once", "sync.WaitGroup", "sync.Pool"}

@@ -1,9 +1,10 @@
 package schema
 
 import (
-	"fmt"
 	"math/bits"
 	"strings"
+
+	"github.com/molt-engine/molt/internal/fault"
 )
 
 // Values maps the values of an enum to those of its next version.
@@ -79,10 +80,10 @@ func diffEnums(old, new *Enum) *Values {
 	}
 	summary := renamed
 	if len(moved) > 0 {
-		summary = append(summary, "values follow "+list(moved))
+		summary = append(summary, "values follow "+fault.Few(moved))
 	}
 	if len(gone) > 0 {
-		summary = append(summary, "removed: "+list(gone))
+		summary = append(summary, "removed: "+fault.Few(gone))
 	}
 	if len(summary) == 0 {
 		return nil
@@ -116,11 +117,4 @@ func renamedInPlace(i int, old, new *Enum, oldNames map[string]bool, newValues m
 		return Constant{}, false
 	}
 	return new.Constants[start+i-first], true
-}
-
-func list(names []string) string {
-	if len(names) > 5 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:4], ", "), len(names)-4)
-	}
-	return strings.Join(names, ", ")
 }

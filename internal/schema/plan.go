@@ -34,6 +34,7 @@ const (
 
 var opNames = [...]string{"copy", "number", "renumber", "each", "array to slice", "slice to array", "carry", "leave", "default", "drop"}
 
+// String returns the name in lower case.
 func (op Op) String() string { return opNames[op] }
 
 // Step is one part of a plan. From and To are offsets within the old and the new value.
@@ -162,6 +163,7 @@ func (p *Plan) String() string {
 	return out.String()
 }
 
+// String returns one line of Plan.String.
 func (s Step) String() string {
 	name := strings.TrimSpace(s.Op.String() + " " + s.Path)
 	switch s.Op {

@@ -90,6 +90,7 @@ func Short(name string) string {
 	return mapNames(name, func(n string) string { return strings.TrimPrefix(n[strings.LastIndex(n, "/")+1:], "main.") })
 }
 
+// String returns the short name.
 func (t *Type) String() string { return Short(t.Name) }
 
 // finish derives Slots and Links, which those of the type's inline parts must have already.

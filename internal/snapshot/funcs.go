@@ -63,7 +63,7 @@ func (f *funcs) Find(want value.Func, old, new *schema.Type) unsafe.Pointer {
 		return nil
 	}
 	for _, pkg := range f.packages {
-		if want.Literal.Decl != "" || !strings.HasPrefix(want.Symbol, symbolPrefix(pkg.Path)) {
+		if want.Literal.Decl != "" || !strings.HasPrefix(want.Symbol, manifest.SymbolPrefix(pkg.Path)) {
 			continue
 		}
 		for _, fn := range pkg.Funcs {
@@ -101,7 +101,7 @@ func (f *funcs) listSymbols() {
 	var replaced []string
 	for _, pkg := range f.packages {
 		if isReplaced(pkg) {
-			loaded, replaced = pkg.Code, append(replaced, symbolPrefix(pkg.Path))
+			loaded, replaced = pkg.Code, append(replaced, manifest.SymbolPrefix(pkg.Path))
 		}
 	}
 	f.symbols = map[string][]uintptr{}
@@ -112,12 +112,6 @@ func (f *funcs) listSymbols() {
 			}
 		}
 	}
-}
-
-// symbolPrefix returns how the symbols of a package begin.
-func symbolPrefix(path string) string {
-	last := strings.LastIndex(path, "/") + 1
-	return path[:last] + strings.ReplaceAll(path[last:], ".", "%2e") + "."
 }
 
 func (f *funcs) findLiteral(want value.Literal) unsafe.Pointer {

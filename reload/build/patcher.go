@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/molt-engine/molt/reload/build/source"
+	"github.com/molt-engine/molt/reload/manifest"
 	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/patch/link"
-	"github.com/molt-engine/molt/reload/patch/object"
 )
 
 // CannotPatch says why no edit to this game can be patched in, or returns "".
@@ -129,7 +129,7 @@ func (c Compiled) Whole() bool { return c.version.archives != nil }
 func (p *Patcher) Compile(ctx context.Context, next *Version, e *source.Edit) (_ Compiled, err error) {
 	c := Compiled{version: next}
 	for i := 0; e != nil && i < len(e.Retired); i++ {
-		c.retired = append(c.retired, object.Prefix(e.Retired[i].Package)+"."+e.Retired[i].Name)
+		c.retired = append(c.retired, manifest.SymbolPrefix(e.Retired[i].Package)+e.Retired[i].Name)
 	}
 	if excerpt := next.source.program.Excerpt(e); excerpt != nil {
 		// The whole game says best what is wrong, and may even compile.

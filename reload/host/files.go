@@ -44,9 +44,9 @@ func (h *Host) followFiles(ctx context.Context, saved time.Time) {
 		r.faults = done.Faults
 	}
 	if slices.ContainsFunc(done.Edited, scenefile.IsSceneOrPrefab) {
-		r.finish(wire.EventScene, "applied "+few(done.Edited))
+		r.finish(wire.EventScene, "applied "+fault.Few(done.Edited))
 	} else if len(done.Edited) > 0 {
-		r.finish(wire.EventAsset, "loaded "+few(done.Edited))
+		r.finish(wire.EventAsset, "loaded "+fault.Few(done.Edited))
 	} else if h.faults == nil {
 		r.finish(wire.EventScene, "the game's files are in order")
 	}

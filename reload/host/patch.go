@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/molt-engine/molt/internal/fault"
 	"github.com/molt-engine/molt/reload/build/source"
 	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/wire"
@@ -40,7 +41,7 @@ func (r *reload) patch(ctx context.Context, edit *source.Edit) (swap string, err
 	game.view.Show()
 	r.phase("frame")
 	game.version, game.rough, r.event.Tick = r.version, !whole, done.Tick
-	r.finish(wire.EventPatched, strings.TrimSpace("patched "+few(edit.Functions)))
+	r.finish(wire.EventPatched, strings.TrimSpace("patched "+fault.Few(edit.Functions)))
 	return "", nil
 }
 

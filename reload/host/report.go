@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -14,15 +13,6 @@ import (
 )
 
 func ms(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-
-// few lists some names, and counts the rest.
-func few(names []string) string {
-	const most = 3
-	if len(names) > most {
-		names = append(names[:most:most], fmt.Sprintf("%d more", len(names)-most))
-	}
-	return strings.Join(names, ", ")
-}
 
 // Warn reports a warning. Any goroutine may call it.
 func (h *Host) Warn(text string) { h.Report(wire.Event{Event: wire.EventWarning, Message: text}) }

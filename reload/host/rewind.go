@@ -3,10 +3,13 @@ package host
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
+
+	file "github.com/molt-engine/molt/internal/stretch"
 
 	"github.com/molt-engine/molt/reload/wire"
 )
@@ -47,4 +50,49 @@ func (h *Host) reapply(p *process) {
 	for _, e := range h.editsSoFar() {
 		_ = p.conn.Send(wire.Command{Op: wire.Ask, Early: true, Request: &wire.Request{Op: "set", Args: []string{e.Object, e.Path, e.Value}}}) // a death shows next
 	}
+}
+
+func (h *Host) rewind(ctx context.Context, seconds float64) error {
+	h.setPaused(true)
+	h.loop.Store(nil)
+	if a, err := h.ask(ctx, wire.Request{Op: "live"}); err == nil {
+		if _, future := h.history.around(a.Status.Step); future == 0 { // so that the present can be come back to
+			_, _ = h.ask(ctx, wire.Request{Op: "mark"})
+		}
+	}
+	to, ok := h.history.nearest(seconds)
+	if !ok {
+		return errors.New("nothing has been recorded")
+	}
+	return h.errand(ctx, func(ctx context.Context) error { return h.travel(ctx, &stretch{point: to}) })
+}
+
+func (h *Host) doLoop(ctx context.Context, args []string) (a wire.Answer, err error) {
+	switch args[0] {
+	case "save":
+		if s := h.loop.Load(); s == nil || len(args) < 2 {
+			return a, errors.New("saving needs a loop that is playing, and a file")
+		} else if err = os.MkdirAll(filepath.Dir(args[1]), 0o777); err == nil {
+			err = WriteFile(args[1], string(file.Stretch{Snapshot: s.state, Input: s.input}.Encode()))
+		}
+		return wire.Answer{Wrote: args[1:]}, err
+	case "end":
+		if a, err = h.ask(ctx, wire.Request{Op: "flush"}); err != nil {
+			return a, err
+		}
+		s := h.history.takeStretch(a.Status.Step)
+		if s == nil {
+			return a, fmt.Errorf("a loop needs a start, and then from one tick to %d seconds of play", longestLoop)
+		}
+		h.loop.Store(s)
+		return a, h.errand(ctx, func(ctx context.Context) error { return h.travel(ctx, s) })
+	}
+	h.loop.Store(nil)
+	h.history.takeStretch(0)
+	if _, err = h.ask(ctx, wire.Request{Op: "live"}); err == nil && args[0] == "start" {
+		if _, err = h.ask(ctx, wire.Request{Op: "mark"}); err == nil {
+			h.history.markNewest()
+		}
+	}
+	return a, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/molt-engine/molt/ecs"
 	"github.com/molt-engine/molt/internal/scenefile"
+	"github.com/molt-engine/molt/internal/schema"
 	"github.com/molt-engine/molt/internal/store"
 	"github.com/molt-engine/molt/reload/wire"
 	"github.com/molt-engine/molt/scene"
@@ -108,7 +109,7 @@ func (in *Inspector) components(e ecs.Entity) (all []component) {
 func (c component) rank() int {
 	if i := slices.Index([]reflect.Type{reflect.TypeFor[scene.Name](), reflect.TypeFor[scene.Transform]()}, c.Type.Go); i >= 0 {
 		return i
-	} else if isMolts(c.Type.Go) {
+	} else if schema.IsMolts(c.Type.Go) {
 		return 3
 	}
 	return 2

@@ -31,7 +31,7 @@ func (in *Inspector) owners(object string) (all []Variable, e ecs.Entity, err er
 		return in.Variables(), e, nil
 	case resources:
 		for _, r := range in.store().Resources {
-			if r.Event == nil && r.Type.Name() != "Devices" && (token.IsExported(r.Type.Name()) || !isMolts(r.Type)) {
+			if r.Event == nil && r.Type.Name() != "Devices" && (token.IsExported(r.Type.Name()) || !schema.IsMolts(r.Type)) {
 				all = append(all, Variable{schema.Short(schema.NameOf(r.Type)), reflect.NewAt(r.Type, r.Value).Interface()})
 			}
 		}
@@ -44,10 +44,6 @@ func (in *Inspector) owners(object string) (all []Variable, e ecs.Entity, err er
 		}
 	}
 	return all, e, err
-}
-
-func isMolts(t reflect.Type) bool {
-	return strings.HasPrefix(t.PkgPath(), "github.com/molt-engine/molt/") && !strings.HasPrefix(t.String(), "main.")
 }
 
 // owner returns the value that a path starts in, named with or without its package, and the rest of the path.

@@ -3,7 +3,10 @@
 // Games do not use this package, and ordinary builds leave it empty.
 package manifest
 
-import "runtime"
+import (
+	"runtime"
+	"strings"
+)
 
 // Package lists the declarations of one package.
 type Package struct {
@@ -59,4 +62,12 @@ type Type struct {
 	Skip  bool
 	Iota  bool // its constants count with iota
 	Shift bool // its constants are shifted bits
+}
+
+// SymbolPrefix returns how the symbols of a package begin.
+//
+//go:noinline
+func SymbolPrefix(path string) string {
+	last := strings.LastIndex(path, "/") + 1
+	return path[:last] + strings.ReplaceAll(path[last:], ".", "%2e") + "."
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt-engine/molt/reload/manifest"
 	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/patch/object"
 )
@@ -95,7 +96,7 @@ func (p *program) initTasks() (tasks []uint64, at uint64) {
 	return tasks, at
 }
 
-func initTask(pkg string) string { return object.Prefix(pkg) + "..inittask" }
+func initTask(pkg string) string { return manifest.SymbolPrefix(pkg) + ".inittask" }
 
 // linkedName returns how the symbol table spells a name.
 func linkedName(name string) string { return strings.ReplaceAll(name, "·", ".") }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt-engine/molt/reload/manifest"
 	"github.com/molt-engine/molt/reload/patch"
 	"github.com/molt-engine/molt/reload/patch/object"
 )
@@ -19,7 +20,7 @@ func (b *Base) Relink(replaced map[string]Archive) (p *patch.Patch, l *Linker, e
 		}
 		roots := []*object.Symbol{l.game["main"].Lookup("main.main")}
 		for _, pkg := range slices.Sorted(maps.Keys(replaced)) {
-			roots, l.replaced = append(roots, l.game[pkg].Lookup(initTask(pkg))), append(l.replaced, object.Prefix(pkg)+".")
+			roots, l.replaced = append(roots, l.game[pkg].Lookup(initTask(pkg))), append(l.replaced, manifest.SymbolPrefix(pkg))
 		}
 		img := newImage(l)
 		if err := img.build(roots); err != nil {

@@ -265,9 +265,3 @@ func (s *Symbol) GoType() *Symbol {
 	}
 	return nil
 }
-
-// Prefix returns how symbols spell an import path.
-func Prefix(path string) string {
-	last := strings.LastIndex(path, "/") + 1
-	return path[:last] + strings.ReplaceAll(path[last:], ".", "%2e")
-}

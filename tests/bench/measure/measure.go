@@ -11,6 +11,7 @@ import (
 // Nanoseconds is a time that prints with three digits.
 type Nanoseconds float64
 
+// String chooses the unit.
 func (n Nanoseconds) String() string {
 	switch {
 	case n >= 999.5e6:

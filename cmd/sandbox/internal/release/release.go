@@ -2,26 +2,19 @@
 package release
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
 	"context"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"html"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/molt-engine/molt/internal/files"
-	"github.com/molt-engine/molt/internal/scenefile"
 	"github.com/molt-engine/molt/reload/build"
 	"github.com/molt-engine/molt/reload/build/source"
 )
@@ -136,41 +129,4 @@ func writeAll(dir string, contents map[string][]byte) (err error) {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), data, 0o666))
 	}
 	return err
-}
-
-var assetEndings = []string{".png", ".jpg", ".jpeg", ".ttf", ".otf", ".wav", ".ogg", ".mp3", ".kage", ".json"}
-
-// packFiles zips the folder "assets", and scenes and files of known formats from elsewhere, but for those that the game embeds itself.
-func packFiles(dir string, embedded []string) ([]byte, error) {
-	var pack bytes.Buffer
-	w, folder := zip.NewWriter(&pack), os.DirFS(dir)
-	for _, name := range files.All(folder) {
-		known := slices.Contains(assetEndings, strings.ToLower(path.Ext(name))) && name != "molt.schema.json" || scenefile.IsSceneOrPrefab(name)
-		if !known && !strings.HasPrefix(name, "assets/") || strings.HasPrefix(name, "dist/") || slices.Contains(embedded, name) {
-			continue
-		}
-		data, err := fs.ReadFile(folder, name)
-		if err != nil {
-			return nil, err
-		}
-		entry, _ := w.Create(name) // which cannot fail in memory
-		_, _ = entry.Write(data)
-	}
-	err := w.Close()
-	return pack.Bytes(), err
-}
-
-//go:embed page.html
-var page string
-
-func (o *Options) writePage(ctx context.Context, dir string) error {
-	root, err := o.goCommand(ctx, "env", "GOROOT")
-	if err != nil {
-		return err
-	}
-	support, err := os.ReadFile(filepath.Join(strings.TrimSpace(root), "lib", "wasm", "wasm_exec.js"))
-	if err != nil {
-		return err
-	}
-	return writeAll(dir, map[string][]byte{"wasm_exec.js": support, "index.html": []byte(strings.Replace(page, "TITLE", html.EscapeString(o.name()), 1))})
 }

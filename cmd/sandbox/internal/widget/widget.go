@@ -7,13 +7,11 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
-	"github.com/hajimehoshi/ebiten/v2/vector"
 	"golang.org/x/image/font/gofont/gomedium"
 	"golang.org/x/image/font/gofont/gomono"
 	"golang.org/x/image/font/gofont/goregular"
@@ -171,88 +169,4 @@ func (u *UI) add(m mark) {
 	if m.clip = u.Clip; m.W > 0 && m.Overlaps(u.Clip) {
 		u.marks = append(u.marks, m)
 	}
-}
-
-func (u *UI) pixels(r scene.Rect) image.Rectangle {
-	whole := func(v float64) int { return int(math.Round(v * u.scale)) }
-	return image.Rect(whole(r.X), whole(r.Y), whole(r.X+r.W), whole(r.Y+r.H))
-}
-
-// Paint brings the picture up to date, and reports whether that has changed it.
-func (u *UI) Paint() (changed bool) {
-	whole := u.pixels(scene.Rect{W: u.Size.X, H: u.Size.Y})
-	if slices.Equal(u.marks, u.painted) && (u.image == nil || u.image.Bounds() == whole) {
-		return false
-	}
-	if u.image != nil && u.image.Bounds() != whole {
-		u.image.Deallocate()
-		u.image = nil
-	}
-	if u.image == nil {
-		u.image = ebiten.NewImage(max(1, whole.Dx()), max(1, whole.Dy()))
-	}
-	u.image.SubImage(u.bounds).(*ebiten.Image).Clear()
-	u.painted, u.bounds = append(u.painted[:0], u.marks...), image.Rectangle{}
-	for _, m := range u.marks {
-		u.paint(m)
-	}
-	return true
-}
-
-func (u *UI) paint(m mark) {
-	place, clip := u.pixels(m.Rect), u.pixels(m.clip)
-	switch u.bounds = u.bounds.Union(place.Inset(-2).Intersect(clip)); {
-	case m.isLine:
-		from, to := m.Min().Scale(u.scale), m.Max().Scale(u.scale)
-		vector.StrokeLine(u.image.SubImage(clip).(*ebiten.Image), float32(from.X), float32(from.Y), float32(to.X), float32(to.Y), float32(1.5*u.scale), m.color, false)
-	case m.text == "":
-		place = place.Intersect(clip)
-		vector.FillRect(u.image, float32(place.Min.X), float32(place.Min.Y), float32(place.Dx()), float32(place.Dy()), m.color, false)
-	default:
-		var options text.DrawOptions
-		metrics := u.face(m.font).Metrics()
-		options.GeoM.Translate(float64(place.Min.X), math.Round(float64(place.Min.Y+place.Max.Y)/2+metrics.CapHeight/2)-metrics.HAscent)
-		options.ColorScale.ScaleWithColor(m.color)
-		text.Draw(u.image.SubImage(place.Intersect(clip)).(*ebiten.Image), m.text, u.face(m.font), &options)
-	}
-}
-
-// Draw puts the picture on a screen.
-func (u *UI) Draw(screen ebiten.FinalScreen) {
-	if !u.bounds.Empty() {
-		var options ebiten.DrawImageOptions
-		options.GeoM.Translate(float64(u.bounds.Min.X), float64(u.bounds.Min.Y))
-		screen.DrawImage(u.image.SubImage(u.bounds).(*ebiten.Image), &options)
-	}
-}
-
-// Top takes a strip off a rectangle's top, and returns it.
-func Top(r *scene.Rect, height float64) scene.Rect {
-	strip := scene.Rect{X: r.X, Y: r.Y, W: r.W, H: height}
-	r.Y, r.H = r.Y+height, r.H-height
-	return strip
-}
-
-// Bottom is like Top.
-func Bottom(r *scene.Rect, height float64) scene.Rect {
-	r.H -= height
-	return scene.Rect{X: r.X, Y: r.Y + r.H, W: r.W, H: height}
-}
-
-// Left is like Top.
-func Left(r *scene.Rect, width float64) scene.Rect {
-	strip := scene.Rect{X: r.X, Y: r.Y, W: width, H: r.H}
-	r.X, r.W = r.X+width, r.W-width
-	return strip
-}
-
-// Right is like Top.
-func Right(r *scene.Rect, width float64) scene.Rect {
-	r.W -= width
-	return scene.Rect{X: r.X + r.W, Y: r.Y, W: width, H: r.H}
-}
-
-// Inset moves a rectangle's sides and ends inwards.
-func Inset(r scene.Rect, x, y float64) scene.Rect {
-	return scene.Rect{X: r.X + x, Y: r.Y + y, W: r.W - 2*x, H: r.H - 2*y}
 }

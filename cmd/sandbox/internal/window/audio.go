@@ -1,76 +1,45 @@
 package window
 
 import (
-	"fmt"
-	"io"
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
+
+	"github.com/molt-engine/molt/internal/speaker"
 
 	"github.com/ebitengine/oto/v3"
-	"github.com/hajimehoshi/ebiten/v2/audio"
 	"github.com/hajimehoshi/ebiten/v2/exp/vmhost"
 
 	"github.com/molt-engine/molt/internal/mixer"
 )
 
-// speaker is the sound output, which opens at the rate of the first game that plays something and cannot change.
-// It uses oto directly: with Ebitengine's audio, a machine without a sound device would close the window.
-type speaker struct {
-	context *oto.Context
-	ready   chan struct{}
-	rate    int
-	failed  bool
-
+// output is the window's sound.
+type output struct {
+	failed bool
 	mixer  mixer.Mixer // of what package audio plays
 	wanted atomic.Bool
 	mixing *oto.Player
 }
 
 // open reports whether the speaker can play. It returns an error once.
-func (s *speaker) open(rate int) (ok bool, err error) {
-	if s.rate == 0 {
-		s.rate = rate
-		s.context, s.ready, err = oto.NewContext(&oto.NewContextOptions{SampleRate: rate, ChannelCount: 2, Format: oto.FormatFloat32LE})
+func (o *output) open(rate int) (ready bool, err error) {
+	if !o.failed {
+		ready, err = speaker.Open(rate)
+		o.failed = err != nil
 	}
-	if err == nil && !s.failed {
-		select {
-		case <-s.ready:
-			err = s.context.Err()
-			ok = err == nil
-		default:
-		}
-	}
-	if err != nil {
-		s.failed = true
-		return false, fmt.Errorf("the game's sound cannot be played: %w", err)
-	}
-	return ok, nil
+	return ready, err
 }
 
 // mix starts to play the mixer, once that has had a voice.
-func (s *speaker) mix() error {
-	if s.mixing != nil || !s.wanted.Load() {
+func (o *output) mix() error {
+	if o.mixing != nil || !o.wanted.Load() {
 		return nil
 	}
-	ok, err := s.open(mixer.Rate)
-	if ok {
-		s.mixing = s.play(&s.mixer, mixer.Rate, 1)
+	ready, err := o.open(mixer.Rate)
+	if ready {
+		o.mixing = speaker.Play(&o.mixer, mixer.Rate, 1)
 	}
 	return err
-}
-
-func (s *speaker) play(samples io.Reader, rate int, volume float64) *oto.Player {
-	const bytesPerSample, latency = 8, 50 * time.Millisecond
-	if rate != s.rate {
-		samples = audio.ResampleReaderF32(samples, 0, rate, s.rate)
-	}
-	player := s.context.NewPlayer(samples)
-	player.SetBufferSize(int(latency.Seconds()*float64(s.rate)) * bytesPerSample)
-	player.SetVolume(volume)
-	player.Play()
-	return player
 }
 
 // sounds is Ebitengine's players of one game.
@@ -91,7 +60,7 @@ func (s *sounds) add(stream *vmhost.GuestAudioStream) {
 }
 
 // play gives each stream that the game is playing a player, and takes it back when its samples have been heard.
-func (s *sounds) play(out *speaker, rate int) error {
+func (s *sounds) play(out *output, rate int) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.list = slices.DeleteFunc(s.list, func(p *sound) bool { return p.player == nil && p.stream.IsClosed() })
@@ -106,7 +75,7 @@ func (s *sounds) play(out *speaker, rate int) error {
 			p.player = nil
 		}
 		if p.player == nil && p.stream.IsPlaying() {
-			p.player = out.play(p.stream, rate, p.stream.Volume())
+			p.player = speaker.Play(p.stream, rate, p.stream.Volume())
 		} else if p.player != nil {
 			p.player.SetVolume(p.stream.Volume())
 		}

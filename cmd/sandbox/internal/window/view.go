@@ -126,7 +126,7 @@ func (v *view) advance() {
 	}
 	ebiten.SetTPS(v.session.RequestedTPS())
 	ebiten.SetCursorShape(v.session.CursorShape())
-	if err := v.sounds.play(&v.window.speaker, v.session.AudioSampleRate()); err != nil {
+	if err := v.sounds.play(&v.window.output, v.session.AudioSampleRate()); err != nil {
 		v.window.host.Warn(err.Error())
 	}
 }

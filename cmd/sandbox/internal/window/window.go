@@ -30,7 +30,7 @@ type Window struct {
 	closed  chan struct{} // closed when there will be no more frames
 	changed chan struct{}
 	native  canvas.Window
-	speaker speaker
+	output  output
 	nothing *ebiten.Image
 
 	imageBytes atomic.Int64
@@ -111,7 +111,7 @@ func (w *Window) Update() error {
 	w.closing = nil
 	w.input.collect(w.live != nil, !typing, hasMouse)
 	w.inputMethod.update(w.live, typing)
-	if err := w.speaker.mix(); err != nil {
+	if err := w.output.mix(); err != nil {
 		w.host.Warn(err.Error())
 	}
 	if w.live != nil {
@@ -175,8 +175,8 @@ func (w *Window) DrawFinalScreen(final ebiten.FinalScreen, screen *ebiten.Image,
 
 // Play implements host.Display.
 func (w *Window) Play(voices []mixer.Voice) {
-	if w.speaker.mixer.Play(voices); len(voices) > 0 {
-		w.speaker.wanted.Store(true)
+	if w.output.mixer.Play(voices); len(voices) > 0 {
+		w.output.wanted.Store(true)
 	}
 }
 
