@@ -4,8 +4,10 @@ package drive
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,7 +105,9 @@ func (m Module) Read(name string) string {
 func (m Module) Write(name, text string) {
 	must(m.T, os.MkdirAll(filepath.Dir(m.Path(name)), 0o777))
 	must(m.T, os.WriteFile(m.Path(name+"~"), []byte(text), 0o666))
-	must(m.T, os.Rename(m.Path(name+"~"), m.Path(name)))
+	var err error // Windows refuses while any program is reading the file, so editors try again
+	Await(func() bool { err = os.Rename(m.Path(name+"~"), m.Path(name)); return !errors.Is(err, fs.ErrPermission) })
+	must(m.T, err)
 }
 
 // Edit saves a file with every old text replaced by the new one that follows it.
