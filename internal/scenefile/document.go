@@ -17,6 +17,7 @@ type document struct {
 	objects    []*declared // one, in a prefab
 	count      int         // of objects at any depth
 	values     int
+	oddSpaces  map[int32]int // by line: the column of the first
 	anchors    bool
 	faults     fault.List
 	ids        map[string]*node
@@ -58,7 +59,26 @@ func fold(name string) string {
 }
 
 func (d *document) fault(at *node, format string, args ...any) fault.Fault {
-	return fault.Fault{File: d.path, Line: int(at.line), Column: int(at.column), Message: fmt.Sprintf(format, args...)}
+	return fault.Fault{File: d.path, Line: int(at.line), Column: int(at.column), Message: fmt.Sprintf(format, args...) + d.oddSpaceOn(at.line)}
+}
+
+// findOddSpaces finds the no-break spaces, which come with text that is copied from a page. YAML takes them for letters.
+func findOddSpaces(text string) map[int32]int {
+	found, number := map[int32]int{}, int32(0)
+	for line := range strings.Lines(text) {
+		if number++; strings.Contains(line, "\u00a0") {
+			found[number] = 1 + slices.Index([]rune(line), '\u00a0')
+		}
+	}
+	return found
+}
+
+// oddSpaceOn returns a hint for a fault on a line, or "".
+func (d *document) oddSpaceOn(line int32) string {
+	if column := d.oddSpaces[line]; column > 0 {
+		return fmt.Sprintf("; line %d has a no-break space in column %d, which YAML does not take for a space", line, column)
+	}
+	return ""
 }
 
 func (d *document) fail(at *node, format string, args ...any) {
@@ -73,7 +93,7 @@ var (
 
 // parse reads a file. Given an earlier version, which may be nil, it reads only the objects that differ.
 func parse(path, text string, earlier *document) *document {
-	d := &document{path: path, text: text, ids: map[string]*node{}}
+	d := &document{path: path, text: text, ids: map[string]*node{}, oddSpaces: findOddSpaces(text)}
 	top := earlier.reparse(text)
 	if top == nil {
 		top = d.parseYAML()

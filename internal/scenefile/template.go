@@ -90,7 +90,7 @@ func (b *binder) report(at *node, minor bool, message func() string) {
 		if len(b.where) > 0 {
 			place += ": " + strings.Join(b.where, ".")
 		}
-		b.Faults = append(b.Faults, fault.Fault{File: p.File, Line: p.Line, Column: p.Column, Message: place + ": " + message(), Minor: minor})
+		b.Faults = append(b.Faults, fault.Fault{File: p.File, Line: p.Line, Column: p.Column, Message: place + ": " + message() + b.layer.file.oddSpaceOn(at.line), Minor: minor})
 	}
 }
 

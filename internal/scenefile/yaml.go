@@ -97,12 +97,14 @@ func (d *document) failSyntax(err *yaml.LoadError) {
 		message += "; save the file as UTF-8"
 	} else if line := lineOf(d.text, err.Mark.Line); strings.Contains(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "\t") {
 		at.column, message = int32(1+strings.Index(line, "\t")), "this line is indented with a tab, and YAML allows only spaces"
+	} else if strings.HasPrefix(line, "```") {
+		message = "this is the fence around a block of Markdown; remove it"
 	} else if strings.Contains(message, "exceeded max depth") {
 		message = tooDeep
 	} else if err.ContextMsg != "" && err.ContextMark.Line != err.Mark.Line {
 		message += fmt.Sprintf(", %s that starts on line %d", err.ContextMsg, err.ContextMark.Line)
 	}
-	d.fail(at, "%s", message)
+	d.fail(at, "%s%s", message, d.oddSpaceOn(at.line-1)) // after which a key runs on into the next line
 }
 
 func lineOf(text string, number int) string {

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -56,7 +59,8 @@ func soak(b *bench) {
 	e.Write("ledger.go", ledger)
 	e.Write("a.scene.yaml", "objects: [{components: {Unused: {x: 0}}}]")
 	e.Edit("main.go", "Unused{})\n\tapp", "Unused{}, Ledger{})\n\tapp.Open(`a.scene.yaml`)\n\tapp", "Update, move", "Update, move, audit")
-	s := e.Start(b.sandbox(), e.display.Env, "-json")
+	sandbox := b.sandbox()
+	s := e.Start(sandbox, e.display.Env, "-json")
 	last, random := s.Expect(wire.EventReady), rand.New(rand.NewPCG(1, 1))
 	expect := func(kinds ...string) {
 		r := s.Next()
@@ -111,20 +115,28 @@ func soak(b *bench) {
 		}
 		if i%batch == 0 {
 			time.Sleep(2 * time.Second) // for the work in the background to end
-			samples, swaps = append(samples, sample{b.usageOf(s.Cmd.Process.Pid, last.Pid), sizeOf(s.Temp), measure.Median(swaps)}), nil
+			samples, swaps = append(samples, sample{b.usageOf(s.Cmd.Process.Pid, last.Pid), sizeOf(s.Temp), e.imageMemory(sandbox), measure.Median(swaps)}), nil
 		}
 	}
 	e.awaitScreen()
 	early, late := samples[1], samples[len(samples)-1]
 	within("After 1,000 mixed saves: a layout edit", late.swap, "after 200", early.swap, 1.25)
-	within("Memory, which holds the images too", late.memory, "after 200", early.memory, 1.25)
+	within("Memory", late.memory, "after 200", early.memory, 1.25)
+	within("Images on the graphics card", late.images, "after 200", early.images, 1.25)
 	within("Disk", late.disk, "after 200", early.disk, 1.25)
 	within("Descriptors", late.descriptors, "after 200", early.descriptors, 1.1)
 	within("Processes", late.children, "after 200", early.children, 1)
 }
 
+func (e *editor) imageMemory(sandbox string) megabytes {
+	var a wire.Answer
+	out, err := exec.Command(sandbox, "ctl", "-C", e.Dir, "status").Output()
+	e.must(errors.Join(err, json.Unmarshal(out, &a)))
+	return megabytes(a.Status.ImageBytes) / 1e6
+}
+
 type sample struct {
 	usage
-	disk megabytes
-	swap nanoseconds
+	disk, images megabytes
+	swap         nanoseconds
 }
