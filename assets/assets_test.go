@@ -72,3 +72,21 @@ func TestPathsThatWouldFailElsewhere(t *testing.T) {
 		}
 	}
 }
+
+// locked is files that can be listed and not read.
+type locked struct{ fstest.MapFS }
+
+type source struct{ library *assets.Library }
+
+func (s source) Assets() *assets.Library { return s.library }
+
+func (locked) ReadFile(string) ([]byte, error) { return nil, fs.ErrPermission }
+
+func TestUnreadableFileIsNewsOnlyOnce(t *testing.T) {
+	warned := 0
+	library := assets.NewLibrary(locked{fstest.MapFS{"shop.json": {}}}, nil, func(error) { warned++ })
+	prices.Get(source{library}, assets.Path("shop.json"))
+	if warned != 1 || library.Reread() {
+		t.Errorf("it was reported %d times, or counts as changed", warned)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -207,7 +208,7 @@ func (in *library) decode(e *entry, r, old *reading) (same bool) {
 	if data == nil {
 		if data, r.err = fs.ReadFile(in.files, e.String()); r.err != nil {
 			r.stamp = files.Stamp{}
-			return false
+			return old != nil && old.stamp == r.stamp && old.err != nil && strings.HasSuffix(old.err.Error(), r.err.Error())
 		}
 		if r.sum = fmt.Sprint(len(data), "-", crc32.ChecksumIEEE(data)); old != nil && old.sum == r.sum {
 			return true

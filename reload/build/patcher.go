@@ -131,7 +131,10 @@ func (p *Patcher) Compile(ctx context.Context, next *Version, e *source.Edit) (_
 	for i := 0; e != nil && i < len(e.Retired); i++ {
 		c.retired = append(c.retired, manifest.SymbolPrefix(e.Retired[i].Package)+e.Retired[i].Name)
 	}
-	if excerpt := next.source.program.Excerpt(e); excerpt != nil {
+	excerpt := next.source.program.Excerpt(e)
+	go next.Facts() // which Link needs, and which compiling does not disturb
+	defer next.Facts()
+	if excerpt != nil {
 		// The whole game says best what is wrong, and may even compile.
 		if c.archives, err = p.builder.compileAll(ctx, next, excerpt); err == nil {
 			return c, nil

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 
 	"github.com/molt-engine/molt/reload/wire"
+	"github.com/molt-engine/molt/tests/bench/measure"
 	"github.com/molt-engine/molt/tests/internal/drive"
 )
 
@@ -67,8 +68,8 @@ func submitting(e *editor) {
 	within("A map of 16M tiles", t[3], "the screen's part alone", t[4], 1.5)
 }
 
-// frameCost returns the processor time that some processes take for each frame of a game.
-func (e *editor) frameCost(lines *drive.Lines, pids ...int) nanoseconds {
+// frameCost returns the processor time that some processes take for each frame of a game, and the time between two.
+func (e *editor) frameCost(lines *drive.Lines, pids ...int) (cost, interval nanoseconds) {
 	const warm, measured = 2, 6 // times 60 frames
 	after := func(line int) nanoseconds {
 		if _, _, ok := lines.Await(line, func(string) bool { return true }); !ok {
@@ -77,16 +78,18 @@ func (e *editor) frameCost(lines *drive.Lines, pids ...int) nanoseconds {
 		return e.usageOf(pids...).processor
 	}
 	start := after(warm)
-	return (after(warm+measured) - start) / (60 * measured)
+	interval = measure.Timed(func() { cost = after(warm+measured) - start })
+	return cost / (60 * measured), interval / (60 * measured)
 }
 
 func frames(e *editor, sandbox string) {
 	cmd, lines := e.run("shipped", "SHOW=sprites")
-	shipped := e.frameCost(lines, cmd.Process.Pid)
+	shipped, _ := e.frameCost(lines, cmd.Process.Pid)
 	e.kill(cmd)
 	s := e.Start(sandbox, append(e.display.Env, "SHOW=sprites"), "-json")
 	defer s.Stop()
-	within("Processor time of a frame in the sandbox, 10,000 sprites", e.frameCost(s.Stdout, s.Cmd.Process.Pid, s.Expect(wire.EventReady).Pid), "shipped", shipped, 2)
+	cost, _ := e.frameCost(s.Stdout, s.Cmd.Process.Pid, s.Expect(wire.EventReady).Pid)
+	within("Processor time of a frame in the sandbox, 10,000 sprites", cost, "shipped", shipped, 2)
 }
 
 func images(e *editor, sandbox string) {

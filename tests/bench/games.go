@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/molt-engine/molt/reload/wire"
+	"github.com/molt-engine/molt/tests/bench/measure"
 	"github.com/molt-engine/molt/tests/internal/drive"
 )
 
@@ -40,7 +41,7 @@ func wholeGames(b *bench) {
 		{"Nova", example(b, "nova"), places{"swarm.go", "type Drone struct {\n", "assets/arena.scene.yaml"}, "func swarm(s *scene.Scene) {"},
 		{"50,000 lines", largeGame(b), places{"part7/systems.go", "type C3 struct {\n", "main.scene.yaml"}, "func system50(s *scene.Scene) {"},
 	} {
-		g.measure(&editor{b, g.module, g.places, display, color.RGBA{B: 99, A: 255}}, sandbox)
+		g.report(&editor{b, g.module, g.places, display, color.RGBA{B: 99, A: 255}}, sandbox)
 	}
 }
 
@@ -53,19 +54,21 @@ func (g wholeGame) addProbe(e *editor) {
 	e.Write("assets/probe.png", square(16, color.RGBA{255, 255, e.shown.B, 255}))
 }
 
-func (g wholeGame) measure(e *editor, sandbox string) {
+func (g wholeGame) report(e *editor, sandbox string) {
 	g.addProbe(e)
 	restart := e.restart()
 	cmd, lines := e.run("restarted")
-	shipped := e.frameCost(lines, cmd.Process.Pid)
+	shipped, _ := e.frameCost(lines, cmd.Process.Pid)
 	e.kill(cmd)
 
 	s := e.session(sandbox)
 	defer s.Stop()
-	within(g.name+": processor time of a frame", e.frameCost(s.Stdout, s.Cmd.Process.Pid, s.last.Pid), "shipped", shipped, 2)
+	cost, interval := e.frameCost(s.Stdout, s.Cmd.Process.Pid, s.last.Pid)
+	within(g.name+": processor time of a frame", cost, "shipped", shipped, 2)
+	row(g.name+": time between frames", interval, "", "", "", true)
 	faster(g.name+": function edit", e.medianOf(15, func() { e.editBody() }, s.expect(wire.EventPatched)), "restart", restart, 25)
 	faster(g.name+": layout edit", e.medianOf(9, e.editLayout, s.expect(wire.EventReloaded)), "restart", restart, 3.5)
-	row(g.name+": its pause", nanoseconds(s.last.PauseMs*1e6), "", "", "", true)
+	row(g.name+": its pause", measure.Median(s.pauses), "", "", "", true)
 	within(g.name+": scene edit", e.medianOf(15, e.editScene, s.expect(wire.EventScene)), "a frame", frame, 3)
 	within(g.name+": image edit", e.medianOf(15, func() {
 		e.shown.B++

@@ -114,7 +114,8 @@ type reloadTimes struct{ body, drawing, layout, scene nanoseconds }
 // session is a running sandbox, and its last report.
 type session struct {
 	*drive.Session
-	last drive.Report
+	last   drive.Report
+	pauses []nanoseconds // of its swaps
 }
 
 func (e *editor) session(sandbox string, flags ...string) *session {
@@ -128,6 +129,9 @@ func (s *session) expect(kind string) func() {
 	return func() {
 		for s.last = s.Next(); s.last.Event.Event == wire.EventWarning; {
 			s.last = s.Next()
+		}
+		if kind == wire.EventReloaded {
+			s.pauses = append(s.pauses, nanoseconds(s.last.PauseMs*1e6))
 		}
 		if r := s.last; r.Event.Event != kind {
 			s.T.Fatalf("want the event %s, got %s: %s (%s)", kind, r.Event.Event, r.Message, r.Reason)

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -30,6 +31,7 @@ const (
 type code struct {
 	role    role
 	refs    []ref
+	names   []ref // refs, each once
 	calls   []ref // those among refs that are called
 	ranged  []ref // those among calls whose result is only ranged over
 	writes  []ref // variables assigned to, in whole or part
@@ -70,7 +72,11 @@ func (w *walker) part(role role, nodes ...ast.Node) {
 	w.code = &code{role: role, named: role >= worker && rootName(nodes[0].(ast.Expr)) != ""}
 	w.decl.parts = append(w.decl.parts, w.code)
 	w.walk(nodes...)
-	w.code = outer
+	w.code.names = slices.Clone(w.code.refs)
+	slices.SortFunc(w.code.names, func(a, b ref) int {
+		return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.qualifier, b.qualifier))
+	})
+	w.code.names, w.code = slices.Compact(w.code.names), outer
 }
 
 func (w *walker) walk(nodes ...ast.Node) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Edit is what a change to the source means for a running game.
@@ -24,7 +25,7 @@ type Name struct{ Package, Name string }
 // Compare says what leads from the running program to the next. values is what NoteValues has found in any version so far.
 func Compare(running, next *Program, values map[string]bool) (e Edit) {
 	e.reshaped = set{}
-	var onStart, onTick set
+	onStart, onTick := sync.OnceValue(func() set { return next.usedAs(startStage) }), sync.OnceValue(func() set { return next.usedAs(tickStage) })
 	for _, n := range next.decls {
 		old := running.byName[n.key]
 		if old != nil && old.text == n.text && old.kind == n.kind && old.skip == n.skip && !rebound(running, next, old, n) {
@@ -37,10 +38,7 @@ func Compare(running, next *Program, values map[string]bool) (e Edit) {
 		if n.kind <= method {
 			e.Functions = append(e.Functions, n.label())
 		}
-		if onStart == nil {
-			onStart, onTick = next.usedAs(startStage), next.usedAs(tickStage)
-		}
-		if old != nil && onStart[n] && !onTick[n] && (n.kind <= method || n.kind == constant && !next.isEnum(n)) {
+		if old != nil && onStart()[n] && !onTick()[n] && (n.kind <= method || n.kind == constant && !next.isEnum(n)) {
 			e.Notes = append(e.Notes, fmt.Sprintf("%s is part of the Start stage, which has already run; F5 restarts the scene", n.label()))
 		}
 	}

@@ -17,8 +17,9 @@ type Program struct {
 
 	names    map[string]string // of imported packages, by path
 	decls    []*node
-	byName   map[string]*node   // by package path and name
-	methods  map[string][]*node // by the method's name alone, and by its type's key
+	byName   map[string]*node            // by package path and name
+	scopes   map[string]map[string]*node // the same, by the one and then the other
+	methods  map[string][]*node          // by the method's name alone, and by its type's key
 	startup  set
 	allUsers map[*node][]*node
 }
@@ -35,12 +36,14 @@ type set map[*node]bool
 
 // NewProgram joins packages. names gives the name of every imported package, by path.
 func NewProgram(packages []Package, names map[string]string) *Program {
-	p := &Program{Packages: packages, names: names, byName: map[string]*node{}, methods: map[string][]*node{}}
+	p := &Program{Packages: packages, names: names, byName: map[string]*node{}, scopes: map[string]map[string]*node{}, methods: map[string][]*node{}}
 	for _, pkg := range packages {
+		scope := map[string]*node{}
+		p.scopes[pkg.Path] = scope
 		for _, f := range pkg.Files {
 			for _, d := range f.decls {
 				n := &node{decl: d, pkg: pkg.Path, key: pkg.Path + "." + d.name}
-				p.decls, p.byName[n.key] = append(p.decls, n), n
+				p.decls, p.byName[n.key], scope[d.name] = append(p.decls, n), n, n
 				if receiver, name, _ := strings.Cut(d.name, "."); d.kind == method {
 					p.methods[name] = append(p.methods[name], n)
 					p.methods[pkg.Path+"."+receiver] = append(p.methods[pkg.Path+"."+receiver], n)
@@ -68,14 +71,14 @@ func (p *Program) declared(from *node, r ref) (_ *node, selects bool) {
 		return nil, true
 	} else if r.qualifier != "" {
 		if path := p.imported(from.file, r.qualifier); path != "" {
-			return p.byName[path+"."+r.name], false
+			return p.scopes[path][r.name], false
 		}
 		name, selects = r.qualifier, true
 	}
-	found := p.byName[from.pkg+"."+name]
+	found := p.scopes[from.pkg][name]
 	for _, i := range from.file.Imports {
 		if found == nil && i.Name == "." {
-			found = p.byName[i.Path+"."+name]
+			found = p.scopes[i.Path][name]
 		}
 	}
 	return found, selects
@@ -86,12 +89,7 @@ func (p *Program) uses(n *node, part int) []*node {
 	if n.edges == nil {
 		n.edges = make([][]*node, len(n.parts))
 		for i, c := range n.parts {
-			seen := map[ref]bool{}
-			for _, r := range c.refs {
-				if seen[r] {
-					continue
-				}
-				seen[r] = true
+			for _, r := range c.names {
 				to, selects := p.declared(n, r)
 				if to != nil {
 					n.edges[i] = append(n.edges[i], to)
