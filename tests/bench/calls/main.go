@@ -82,7 +82,7 @@ func (s suite) report(only *regexp.Regexp, endFrame func()) {
 		runtime.GC()
 		for i, c := range calls {
 			if only.MatchString(c.name) {
-				times[i] = append(times[i], timeOf(func() { c.run(st) }, endFrame))
+				times[i] = append(times[i], timeOf(func() { c.run(st) }, func() { endFrame(); st.awaitDrawing() }))
 			}
 			if i >= len(s.each) && times[i] != nil {
 				times[i][len(times[i])-1] /= measure.Nanoseconds(n)

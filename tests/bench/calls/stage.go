@@ -97,6 +97,9 @@ func (st *stage) submit(f *render.Frame) {
 	}
 }
 
+// awaitDrawing keeps the graphics driver's work on the last frame out of the time of the next.
+func (st *stage) awaitDrawing() { st.screen.At(0, 0) }
+
 func (st *stage) close() {
 	st.screen.Deallocate()
 	must(os.RemoveAll(st.saves))
