@@ -60,7 +60,7 @@ func patches(b *bench) {
 			if n, err := strconv.Atoi(line); err == nil {
 				times = append(times, nanoseconds(n)/1000)
 			}
-			return len(times) == 301
+			return len(times) == 31
 		})
 		return measure.Median(times)
 	}
@@ -75,12 +75,16 @@ func patches(b *bench) {
 		m.Edit("main.go", fmt.Sprintf("0.5+%d }", i), fmt.Sprintf("0.5+%d }", i+1), fmt.Sprintf("+ %d)", i%2), fmt.Sprintf("+ %d)", 1-i%2))
 		s.Expect(wire.EventPatched)
 	}
-	grown, patched := b.usageOf(pids...).memory-before, speed(s)
+	grown := b.usageOf(pids...).memory - before
+	fresh := m.Start(sandbox, nil, "-headless", "-json")
+	fresh.Expect(wire.EventReady)
+	var times [2][]nanoseconds
+	for range 11 { // in turns, since the machine's speed drifts
+		times[0], times[1] = append(times[0], speed(s)), append(times[1], speed(fresh))
+	}
+	within("A call of a patched function, from another", measure.Median(times[0]), "a fresh build", measure.Median(times[1]), 1.1)
 	s.Stop()
-	s = m.Start(sandbox, nil, "-headless", "-json")
-	s.Expect(wire.EventReady)
-	within("A call of a patched function, from another", patched, "a fresh build", speed(s), 1.1)
-	s.Stop()
+	fresh.Stop()
 	row("Memory that 1,000 patches add, to the sandbox and the game", grown, "", "", "50 MB", grown < 50)
 
 	var probed, replayed share

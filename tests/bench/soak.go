@@ -116,6 +116,9 @@ func soak(b *bench) {
 		if i%batch == 0 {
 			time.Sleep(2 * time.Second) // for the work in the background to end
 			samples, swaps = append(samples, sample{b.usageOf(s.Cmd.Process.Pid, last.Pid), sizeOf(s.Temp), e.imageMemory(sandbox), measure.Median(swaps)}), nil
+			if os.Getenv("PHASES") != "" {
+				fmt.Fprintln(os.Stderr, i, "saves: the sandbox has", b.usageOf(s.Cmd.Process.Pid).memory, "and the game", b.usageOf(last.Pid).memory)
+			}
 		}
 	}
 	e.awaitScreen()
