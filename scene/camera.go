@@ -20,7 +20,7 @@ func (g *engine) observeCameras() {
 	})
 }
 
-// Camera returns the active camera of highest priority, the oldest on a tie.
+// Camera returns the active camera of highest priority, the oldest on a tie. It looks at every camera.
 //
 //go:noinline
 func (s *Scene) Camera() (best ecs.Entity, ok bool) {

@@ -101,6 +101,7 @@ func (sl *Slider) set(s *scene.Scene, e ecs.Entity, to float64) {
 }
 
 // Covers reports whether a point of the screen is on a menu, so that the game can leave a click there alone.
+// It lays out every menu.
 func Covers(s *scene.Scene, at scene.Vec) bool {
 	return slices.ContainsFunc(lay(s).widgets, func(w widget) bool { return w.Contains(at) })
 }

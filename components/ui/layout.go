@@ -108,7 +108,7 @@ func (l *layout) track(w *widget) scene.Rect {
 	return scene.Rect{X: w.X + w.W - l.theme.Padding.X - length, Y: w.Centre().Y, W: length}
 }
 
-// Bounds returns where an object of a menu is on the screen. ok is false if it is not shown.
+// Bounds returns where an object of a menu is on the screen. ok is false if it is not shown. It lays out every menu.
 func Bounds(s *scene.Scene, e ecs.Entity) (_ scene.Rect, ok bool) {
 	l := lay(s)
 	if i := slices.IndexFunc(l.widgets, func(w widget) bool { return w.entity == e }); i >= 0 {
