@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -57,6 +58,24 @@ func TestLayout(t *testing.T) {
 		}
 		if strings.Contains(fields[2], "hajimehoshi/ebiten") && !slices.Contains(withEbitengine, layers[layer]) {
 			t.Errorf("%s links Ebitengine", pkg)
+		}
+	}
+}
+
+// A method with one of Ebitengine's or cp's types in its signature, even an unexported one, makes every compile that
+// names its receiver instantiate their generics. That doubles the time of a function edit.
+func TestComponentsAreLightToCompileAgainst(t *testing.T) {
+	m := write(t, `
+func setup(*scene.App) {}
+func show(*scene.Scene) string { return "" }
+func _(s *scene.Scene, _ audio.Source, _ camera.Follow, _ particles.Emitter, _ physics.Collider, _ physics.Body, _ physics.Mover,
+	_ render.Material, _ shape.Shape, _ sprite.Sprite, _ sprite.Animation, _ text.Text, _ tilemap.TileMap, _ ui.Label, _ ui.Slider) {
+	physics.TakeSurvey(s).Cast(text.Measure(s, "", text.Style{}), input.Vector(s, "", ""), physics.Filter{})
+}
+`)
+	for line := range strings.Lines(execute(t, m.Dir, nil, "go", "build", "-tags=moltsandbox", "-gcflags=-S", "-o", os.DevNull).succeeds().output) {
+		if strings.Contains(line, " STEXT ") && (strings.Contains(line, "hajimehoshi") || strings.Contains(line, "jakecoffman") || strings.HasPrefix(line, "sync/")) {
+			t.Fatalf("the game's compile includes %s", line)
 		}
 	}
 }

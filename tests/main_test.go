@@ -81,7 +81,7 @@ var importable = []string{"context", "embed", "errors", "fmt", "image", "image/c
 	"github.com/molt-engine/molt/assets"}
 
 func init() {
-	for name := range strings.FieldsSeq("audio camera canvas debug input particles physics render shape sprite text tilemap") {
+	for name := range strings.FieldsSeq("audio camera canvas debug input particles physics render shape sprite text tilemap ui") {
 		importable = append(importable, module+"/components/"+name)
 	}
 }

@@ -24,8 +24,8 @@ type lookout struct {
 	blocks []solid.Block
 }
 
-// each visits the colliders and tiles near a rectangle. The proxy lasts for the call.
-func (f Filter) each(s *scene.Scene, in *Survey, near scene.Rect, visit func(*proxy)) {
+// eachNear visits the colliders and tiles near a rectangle. The proxy lasts for the call.
+func eachNear(s *scene.Scene, in *Survey, f Filter, near scene.Rect, visit func(*proxy)) {
 	l, proxies := scene.Local[lookout](s), &scene.Local[space](s).proxies
 	consider := func(e ecs.Entity, c *Collider, place scene.Matrix) {
 		if e != f.Except && (f.Triggers || !c.Trigger) && !slices.Contains(f.Ignores, c.Layer) && place.Bounds(c.extent()).Overlaps(near) {
@@ -97,7 +97,7 @@ func Cast(s *scene.Scene, from, to scene.Vec, f Filter) (hit Hit, ok bool) {
 
 func cast(s *scene.Scene, in *Survey, from, to scene.Vec, f Filter) (hit Hit, ok bool) {
 	nearest := math.Inf(1)
-	f.each(s, in, scene.Around(from, scene.Vec{}).Union(scene.Around(to, scene.Vec{})).Grow(skin), func(p *proxy) {
+	eachNear(s, in, f, scene.Around(from, scene.Vec{}).Union(scene.Around(to, scene.Vec{})).Grow(skin), func(p *proxy) {
 		var info cp.SegmentQueryInfo
 		if !p.shape.SegmentQuery(cp.Vector(from), cp.Vector(to), 0, &info) || info.Alpha >= nearest || p.collider.OneWay && (info.Alpha == 0 || info.Normal.Y > -steepest) {
 			return
@@ -115,7 +115,7 @@ func Overlap(s *scene.Scene, into []ecs.Entity, centre scene.Vec, radius float64
 
 func overlap(s *scene.Scene, in *Survey, into []ecs.Entity, centre scene.Vec, radius float64, f Filter) []ecs.Entity {
 	first := len(into)
-	f.each(s, in, scene.Around(centre, scene.Vec{}).Grow(radius+skin), func(p *proxy) {
+	eachNear(s, in, f, scene.Around(centre, scene.Vec{}).Grow(radius+skin), func(p *proxy) {
 		if p.shape.PointQuery(cp.Vector(centre)).Distance <= radius && (len(into) == first || into[len(into)-1] != p.entity) {
 			into = append(into, p.entity)
 		}
@@ -124,7 +124,7 @@ func overlap(s *scene.Scene, in *Survey, into []ecs.Entity, centre scene.Vec, ra
 }
 
 func outlines(s *scene.Scene, within scene.Rect) (all [][]scene.Vec) {
-	Filter{Triggers: true}.each(s, nil, within, func(p *proxy) {
+	eachNear(s, nil, Filter{Triggers: true}, within, func(p *proxy) {
 		var points []scene.Vec
 		if polygon, ok := p.shape.Class.(*cp.PolyShape); ok {
 			for i := range polygon.Count() {

@@ -40,7 +40,7 @@ func compileShader(source []byte) (*ebiten.Shader, error) {
 // uniforms is a scene.Local, so that a frame makes no map.
 type uniforms map[string]any
 
-func (m *Material) draw(s *scene.Scene, screen, image *ebiten.Image, vertices []ebiten.Vertex, indices []uint32) (drawn bool) {
+func drawWith(m *Material, s *scene.Scene, screen, image *ebiten.Image, vertices []ebiten.Vertex, indices []uint32) (drawn bool) {
 	shader, values := Shaders.Get(s, m.Shader), scene.Local[uniforms](s)
 	if shader == nil {
 		return false

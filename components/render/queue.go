@@ -112,7 +112,7 @@ func (q *quad) expand(into *[4]ebiten.Vertex) {
 }
 
 func (b *brush) draw(s *scene.Scene, screen *ebiten.Image, vertices []ebiten.Vertex, indices []uint32) {
-	if b.material != nil && b.material.draw(s, screen, b.image, vertices, indices) {
+	if b.material != nil && drawWith(b.material, s, screen, b.image, vertices, indices) {
 		return
 	}
 	options := ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha, DisableMipmaps: true}

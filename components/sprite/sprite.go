@@ -37,7 +37,7 @@ type Sprite struct {
 	Smooth       bool      // filter it, rather than show square pixels
 }
 
-func (sp *Sprite) size(f *render.Frame) scene.Vec {
+func sizeOf(f *render.Frame, sp *Sprite) scene.Vec {
 	if sp.Region.W > 0 {
 		return sp.Region.Size()
 	} else if sp.Cell.X > 0 && sp.Cell.Y > 0 || sp.Image.IsZero() {
@@ -47,12 +47,12 @@ func (sp *Sprite) size(f *render.Frame) scene.Vec {
 }
 
 func reach(f *render.Frame, sp *Sprite) float64 {
-	size := sp.size(f)
+	size := sizeOf(f, sp)
 	return size.X*(0.5+math.Abs(sp.Pivot.X)) + math.Abs(size.Y)*(0.5+math.Abs(sp.Pivot.Y))
 }
 
 func draw(f *render.Frame, sp *Sprite) {
-	texture, size := f.Texture(sp.Image), sp.size(f)
+	texture, size := f.Texture(sp.Image), sizeOf(f, sp)
 	if texture == nil {
 		return
 	}

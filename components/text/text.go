@@ -52,7 +52,7 @@ var builtIn = sync.OnceValue(func() *etext.GoTextFaceSource {
 	return font
 })
 
-func (st Style) setting(s *scene.Scene, text string) setting {
+func settingOf(s *scene.Scene, text string, st Style) setting {
 	font := Fonts.Get(s, st.Font)
 	if font == nil {
 		font = builtIn()
@@ -62,12 +62,12 @@ func (st Style) setting(s *scene.Scene, text string) setting {
 
 // Measure returns the size of a text. It needs no window.
 func Measure(s *scene.Scene, text string, st Style) scene.Vec {
-	return lay(s, st.setting(s, text)).size
+	return lay(s, settingOf(s, text, st)).size
 }
 
 // Write submits a text, with its pivot at a point.
 func Write(f *render.Frame, text string, st Style, at, pivot scene.Vec) {
-	key := st.setting(f.Scene, text)
+	key := settingOf(f.Scene, text, st)
 	l := lay(f.Scene, key)
 	if !f.Sees(scene.Around(at.Sub(l.size.Mul(pivot)), l.size).Grow(key.size)) {
 		return
