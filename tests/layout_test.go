@@ -68,7 +68,7 @@ func TestComponentsAreLightToCompileAgainst(t *testing.T) {
 	m := write(t, `
 func setup(*scene.App) {}
 func show(*scene.Scene) string { return "" }
-func _(s *scene.Scene, _ audio.Source, _ camera.Follow, _ particles.Emitter, _ physics.Collider, _ physics.Body, _ physics.Mover,
+func names(s *scene.Scene, _ audio.Source, _ camera.Follow, _ particles.Emitter, _ physics.Collider, _ physics.Body, _ physics.Mover,
 	_ render.Material, _ shape.Shape, _ sprite.Sprite, _ sprite.Animation, _ text.Text, _ tilemap.TileMap, _ ui.Label, _ ui.Slider) {
 	physics.TakeSurvey(s).Cast(text.Measure(s, "", text.Style{}), input.Vector(s, "", ""), physics.Filter{})
 }
