@@ -141,11 +141,9 @@ func must(err error) {
 	}
 }
 
-var sink int
-
 // keep stops the compiler from dropping a call.
 //
 //go:noinline
-func keep[T any](T) { sink++ }
+func keep[T any](T) {}
 
 func keepBoth[A, B any](a A, _ B) { keep(a) }
