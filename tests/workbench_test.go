@@ -172,6 +172,20 @@ func TestDash(t *testing.T) {
 	g.becomes("past the loop", func(s *wire.Status) bool { return s.Tick > end.Tick+20 && s.Loop == "" })
 }
 
+// A loop of one tick is nearly always in the middle of a turn.
+func TestLeavingALoopAsItTurns(t *testing.T) {
+	g := play(t, runner, trackFiles...)
+	for range 8 {
+		g.ctl("pause")
+		g.ctl("loop", "start")
+		end := g.ctl("step", "1").Status
+		g.ctl("loop", "end")
+		g.ctl("resume")
+		g.ctl("loop", "stop")
+		g.becomes("past the loop", func(s *wire.Status) bool { return s.Tick > end.Tick+1 && s.Loop == "" })
+	}
+}
+
 // The panels, in a window of 960 by 540.
 func TestPanels(t *testing.T) {
 	g, w := playInWindow(t, runner, trackFiles...)

@@ -52,10 +52,20 @@ func (h *Host) reapply(p *process) {
 	}
 }
 
+// leaveLoop gives the game its real input again.
+func (h *Host) leaveLoop(ctx context.Context) (wire.Answer, error) {
+	if h.loop.Swap(nil) != nil {
+		// A turn or a swap that is under way starts a process that replays, and that is the one to tell.
+		if err := h.errand(ctx, func(context.Context) error { return nil }); err != nil {
+			return wire.Answer{}, err
+		}
+	}
+	return h.ask(ctx, wire.Request{Op: "live"})
+}
+
 func (h *Host) rewind(ctx context.Context, seconds float64) error {
 	h.setPaused(true)
-	h.loop.Store(nil)
-	if a, err := h.ask(ctx, wire.Request{Op: "live"}); err == nil {
+	if a, err := h.leaveLoop(ctx); err == nil {
 		if _, future := h.history.around(a.Status.Step); future == 0 { // so that the present can be come back to
 			_, _ = h.ask(ctx, wire.Request{Op: "mark"})
 		}
@@ -87,9 +97,8 @@ func (h *Host) doLoop(ctx context.Context, args []string) (a wire.Answer, err er
 		h.loop.Store(s)
 		return a, h.errand(ctx, func(ctx context.Context) error { return h.travel(ctx, s) })
 	}
-	h.loop.Store(nil)
 	h.history.takeStretch(0)
-	if _, err = h.ask(ctx, wire.Request{Op: "live"}); err == nil && args[0] == "start" {
+	if _, err = h.leaveLoop(ctx); err == nil && args[0] == "start" {
 		if _, err = h.ask(ctx, wire.Request{Op: "mark"}); err == nil {
 			h.history.markNewest()
 		}
