@@ -186,6 +186,19 @@ func TestLeavingALoopAsItTurns(t *testing.T) {
 	}
 }
 
+func TestTheGameGoesOnWhenALoopCannotTurn(t *testing.T) {
+	g := play(t, runner, append([]string{"fuse.go", `package main
+import "os"
+func init() { if _, err := os.Stat("blown"); err == nil { panic("blown") } }`}, trackFiles...)...)
+	g.ctl("pause")
+	g.ctl("loop", "start")
+	end := g.ctl("step", "5").Status
+	g.ctl("loop", "end")
+	g.Write("blown", "")
+	g.ctl("resume")
+	g.becomes("past the loop", func(s *wire.Status) bool { return s.Tick > end.Tick+1 && s.Loop == "" })
+}
+
 // The panels, in a window of 960 by 540.
 func TestPanels(t *testing.T) {
 	g, w := playInWindow(t, runner, trackFiles...)

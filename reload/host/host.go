@@ -125,6 +125,8 @@ func (h *Host) Run(ctx context.Context, display Display) error {
 		case <-game.replayed:
 			if loop := h.loop.Load(); loop != nil && errors.Is(h.travel(ctx, loop), errStale) {
 				offer(game.replayed, struct{}{})
+			} else if h.loop.Load() == nil { // a failure has ended the loop, and the game waits for more input
+				go h.ask(ctx, wire.Request{Op: "live"})
 			}
 			h.tidy()
 		case <-exited:
