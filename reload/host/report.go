@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"sync"
@@ -120,7 +119,9 @@ func (h *Host) reportFailure(cause error, rolledBack bool) {
 	e.RolledBack, e.Tick = rolledBack, h.game.snapshot().Tick
 	if h.ailing.Store(!rolledBack); !rolledBack {
 		h.display.Play(nil)
-		h.scenes = cmp.Or(h.scenes, h.sceneStamps())
+		if h.scenes == "" {
+			h.scenes = h.sceneStamps()
+		}
 	}
 	h.Report(e)
 }

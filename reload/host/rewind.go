@@ -10,7 +10,6 @@ import (
 	"time"
 
 	file "github.com/molt-engine/molt/internal/stretch"
-
 	"github.com/molt-engine/molt/reload/wire"
 )
 

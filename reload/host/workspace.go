@@ -49,9 +49,10 @@ func tempDir() string {
 }
 
 func removeAbandoned() {
-	entries, _ := os.ReadDir(tempDir())
+	temp := tempDir()
+	entries, _ := os.ReadDir(temp)
 	for _, entry := range entries {
-		dir := filepath.Join(tempDir(), entry.Name())
+		dir := filepath.Join(temp, entry.Name())
 		if ours, _ := filepath.Match(workspacePattern, entry.Name()); !ours || !entry.IsDir() {
 			continue
 		}
